@@ -1,14 +1,14 @@
 // Package epsilon never collects. It has no barrier and no pause, so it shows
 // what allocation alone costs, and it is the least that a collector can be.
+//
+// Invariant, by the name that verification gives it:
+//   - allocated: every object lies below the top of the heap.
 package epsilon
 
 import (
-	"sync"
-
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/heap"
-	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 )
 
@@ -31,38 +31,23 @@ func Design() collector.Design {
 
 type epsilon struct {
 	collector.Colourless
-	env   *collector.Env
-	arena heap.Arena
-
-	mu    sync.Mutex
-	space allocate.Space
+	*allocate.Contiguous
+	env *collector.Env
 }
 
 func newEpsilon(env *collector.Env) collector.Collector {
 	size := env.Config().Heap.AlignDown(heap.Word)
 	arena := env.Memory.NewArena(size, size, heap.Word)
 	env.World.ResizeTLABs(mutator.TLABBudget{Eden: size, Largest: largestTLAB})
-	return &epsilon{env: env, arena: arena, space: allocate.NewSpace(arena.Span)}
+	return &epsilon{Contiguous: allocate.NewContiguous(env, arena, arena.Span), env: env}
 }
 
-func (e *epsilon) Allocate(_ *mutator.Mutator, r mutator.Request) (heap.Span, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	span, used := e.space.Allocate(r.Min, r.Want), e.space.Used().Size()
-	if e.env.SetUsed(used); span.Empty() {
-		return span, &mutator.OutOfMemoryError{Resource: mutator.HeapSpace, Requested: r.Min, Live: used, Capacity: e.space.Size()}
+func (e *epsilon) Allocate(m *mutator.Mutator, r mutator.Request) (heap.Span, error) {
+	span, _ := e.TryAllocate(m, r)
+	if span.Empty() {
+		return span, &mutator.OutOfMemoryError{Resource: mutator.HeapSpace, Requested: r.Min, Live: e.env.Used(), Capacity: e.Space.Size()}
 	}
 	return span, nil
 }
 
 func (e *epsilon) Collect(*mutator.Mutator, mutator.Collection) {}
-
-func (e *epsilon) Survey(extents []metrics.Extent) []metrics.Extent {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return append(extents, e.space.Extent("heap", e.arena, 0))
-}
-
-func (e *epsilon) CheckObject(object heap.Address) (heap.Span, error) {
-	return e.space.CheckObject(object)
-}

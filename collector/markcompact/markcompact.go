@@ -3,11 +3,12 @@
 //
 // It can use the whole heap, never fragments, and allocates by bumping a
 // pointer. The price is the longest pause: it passes over the live objects three times.
+//
+// Invariant, by the name that verification gives it:
+//   - allocated: a reachable object lies below the top of the heap.
 package markcompact
 
 import (
-	"sync"
-
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/collector/kit/compact"
@@ -38,14 +39,12 @@ func Design() collector.Design {
 type markCompact struct {
 	collector.Colourless
 	allocate.FullOnly
-	arena       heap.Arena
+	*allocate.Contiguous
+	live heap.Size
+
 	marker      *mark.Marker
 	slider      *compact.Slider
 	collections *metrics.Counter
-
-	mu    sync.Mutex
-	space allocate.Space
-	live  heap.Size
 }
 
 func newMarkCompact(env *collector.Env) collector.Collector {
@@ -53,52 +52,33 @@ func newMarkCompact(env *collector.Env) collector.Collector {
 	arena := env.Memory.NewArena(size, size, granule)
 	marks := mark.NewMarks(arena, granule, 1)
 	c := &markCompact{
-		arena:       arena,
+		Contiguous:  allocate.NewContiguous(env, arena, arena.Span),
 		marker:      mark.NewMarker(mark.Config{Arena: arena, Marks: marks, Workers: 1, References: references.NewProcessor(env, 1)}),
 		slider:      compact.NewSlider(arena, marks, compact.New(arena, marks.Bitmap, nil, 1)),
 		collections: collector.FullCollections.In(env),
-		space:       allocate.NewSpace(arena.Span),
 	}
 	c.FullOnly = allocate.NewFullOnly(allocate.Ladder{
 		Env:   env,
-		Try:   c.tryAllocate,
+		Try:   c.TryAllocate,
 		Usage: func() (live, free heap.Size) { return c.live, size - c.live },
 	}, c.collect)
 	env.World.ResizeTLABs(mutator.TLABBudget{Eden: size / 2, Largest: size / 8})
 	return c
 }
 
-func (c *markCompact) tryAllocate(_ *mutator.Mutator, r mutator.Request) (span heap.Span, minorMayHelp bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	span = c.space.Allocate(r.Min, r.Want)
-	c.Env.SetUsed(c.space.Used().Size())
-	return span, false
-}
-
 func (c *markCompact) collect(p *collector.Pause, cause string, clearSoft bool) {
 	p.Name, p.Cause = collector.PauseFull, cause
-	env, oldTop := c.Env, c.space.Top
+	env, oldTop := c.Env, c.Space.Top
 	env.World.RetireTLABs()
 
 	// First pass: find the live objects.
-	c.live = c.marker.MarkAll(p, env.World, c.arena.Span, clearSoft)
+	c.live = c.marker.MarkAll(p, env.World, c.Space.Span, clearSoft)
 	// Second and third: work out where each will go, then move it and update its references.
-	c.slider.Slide(p, env.World, []*allocate.Space{&c.space}, 0)
+	c.slider.Slide(p, env.World, []*allocate.Space{&c.Space}, 0)
 
-	env.Freed(heap.Span{Start: c.space.Top, End: oldTop})
+	env.Freed(heap.Span{Start: c.Space.Top, End: oldTop})
 	env.SetUsed(c.live)
 	env.Collected(c.live)
-	env.World.ResizeTLABs(mutator.TLABBudget{Eden: c.space.Free(), Largest: c.arena.Size() / 8})
+	env.World.ResizeTLABs(mutator.TLABBudget{Eden: c.Space.Free(), Largest: c.Space.Size() / 8})
 	c.collections.Inc()
-}
-
-func (c *markCompact) Survey(extents []metrics.Extent) []metrics.Extent {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return append(extents, c.space.Extent("heap", c.arena, 0))
-}
-
-func (c *markCompact) CheckObject(object heap.Address) (heap.Span, error) {
-	return c.space.CheckObject(object)
 }

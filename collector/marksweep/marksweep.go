@@ -4,6 +4,9 @@
 // Pauses are shorter than with compaction. The price is slower allocation, and
 // fragmentation: there may be plenty of free memory, but no block that is large
 // enough. With marksweep.compact-every it is mark-sweep-compact, which cures that.
+//
+// Invariant, by the name that verification gives it:
+//   - allocated: a reachable object lies in the heap, and in no free block.
 package marksweep
 
 import (

@@ -4,11 +4,12 @@
 //
 // A pause costs in proportion to what is live, and garbage costs nothing. The
 // price is half the memory, and copying long-lived objects again and again.
+//
+// Invariant, by the name that verification gives it:
+//   - allocated: a reachable object lies below the top of the half in use.
 package semispace
 
 import (
-	"sync"
-
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/collector/kit/evacuate"
@@ -39,32 +40,30 @@ func Design() collector.Design {
 type semispace struct {
 	collector.Colourless
 	allocate.FullOnly
-	arena heap.Arena
+	// Contiguous has the half that mutators allocate in. Reserve is empty, except during a pause.
+	*allocate.Contiguous
+	reserve allocate.Space
+	live    heap.Size
+
 	// zones tells the evacuator which half to empty.
 	zones               evacuate.Zones
 	evacuator           *evacuate.Evacuator
 	collections, copied *metrics.Counter
-
-	mu sync.Mutex
-	// Mutators allocate in active. Reserve is empty, except during a pause.
-	active, reserve allocate.Space
-	live            heap.Size
 }
 
 func newSemispace(env *collector.Env) collector.Collector {
 	half := (env.Config().Heap / 2).AlignDown(granule)
 	arena := env.Memory.NewArena(2*half, 2*half, granule)
 	s := &semispace{
-		arena:       arena,
+		Contiguous:  allocate.NewContiguous(env, arena, heap.SpanOf(arena.Start, half)),
+		reserve:     allocate.NewSpace(heap.SpanOf(arena.Start.Plus(half), half)),
 		zones:       evacuate.NewZones(arena, granule),
 		collections: collector.FullCollections.In(env),
 		copied:      collector.CopiedBytes.In(env),
-		active:      allocate.NewSpace(heap.SpanOf(arena.Start, half)),
-		reserve:     allocate.NewSpace(heap.SpanOf(arena.Start.Plus(half), half)),
 	}
 	s.FullOnly = allocate.NewFullOnly(allocate.Ladder{
 		Env:   env,
-		Try:   s.tryAllocate,
+		Try:   s.TryAllocate,
 		Usage: func() (live, free heap.Size) { return s.live, half - s.live },
 	}, s.collect)
 	s.evacuator = evacuate.New(env, evacuate.Config{
@@ -75,42 +74,24 @@ func newSemispace(env *collector.Env) collector.Collector {
 	return s
 }
 
-func (s *semispace) tryAllocate(_ *mutator.Mutator, r mutator.Request) (span heap.Span, minorMayHelp bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	span = s.active.Allocate(r.Min, r.Want)
-	s.Env.SetUsed(s.active.Used().Size())
-	return span, false
-}
-
 func (s *semispace) collect(p *collector.Pause, cause string, clearSoft bool) {
 	p.Name, p.Cause = collector.PauseFull, cause
-	env := s.Env
+	env, from := s.Env, s.Space.Used()
 	env.World.RetireTLABs()
 
 	// Copy what the roots refer to, then what the copies refer to, until nothing is left.
-	s.zones.Set(s.active.Used(), evacuate.Collected)
+	s.zones.Set(from, evacuate.Collected)
 	s.evacuator.Begin(env.World, evacuate.Terms{ClearSoft: clearSoft})
 	s.evacuator.Join(p.Leader()).Drain(p.Leader())
 	s.live = s.evacuator.End().Copied()
-	s.zones.Set(s.active.Used(), 0)
+	s.zones.Set(from, 0)
 
 	// Whatever was not copied is garbage, and is never looked at.
-	env.Freed(s.active.Used())
-	s.active, s.reserve = s.reserve, allocate.NewSpace(s.active.Span)
+	env.Freed(from)
+	s.Space, s.reserve = s.reserve, allocate.NewSpace(s.Space.Span)
 
 	env.SetUsed(s.live)
-	env.Collected(s.arena.Size() - s.active.Free())
+	env.Collected(s.reserve.Size() + s.Space.Used().Size())
 	s.collections.Inc()
 	s.copied.Add(uint64(s.live))
-}
-
-func (s *semispace) Survey(extents []metrics.Extent) []metrics.Extent {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return append(extents, s.active.Extent("heap", s.arena, 0))
-}
-
-func (s *semispace) CheckObject(object heap.Address) (heap.Span, error) {
-	return s.active.CheckObject(object)
 }

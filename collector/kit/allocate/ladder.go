@@ -1,8 +1,9 @@
 // Package allocate is what collectors that stop the world do to find memory: a
 // pointer to bump, and ever more thorough collections when that fails.
 //
-// A space is whole objects from its start to its top, once TLABs are retired. No
-// request that the heap could hold is refused before soft references are cleared.
+// Invariants:
+//   - A space is whole objects from its start to its top, once TLABs are retired.
+//   - No request that the heap could hold is refused before soft references are cleared.
 package allocate
 
 import (
