@@ -15,10 +15,12 @@ type Buffer struct {
 }
 
 // Queue collects the buffers of many logs. Buffers are linked and recycled, so
-// only a log that needs a new one can allocate, and never inside a pause.
+// only a log that needs a new one can allocate; handing over and taking never do.
 type Queue struct {
 	capacity int
-	pending  atomic.Int64
+	// pending changes under mu. Read without it, it can miss only a buffer that is
+	// being handed over, so it is exact in a pause and covers all that a handshake flushed.
+	pending atomic.Int64
 
 	mu           sync.Mutex
 	filled, free *Buffer
@@ -52,6 +54,16 @@ func (q *Queue) Recycle(b *Buffer) {
 	b.Entries, b.next, q.free = b.Entries[:0], q.free, b
 }
 
+// Drain visits every pending entry, and recycles their buffers.
+func (q *Queue) Drain(visit func(heap.Address)) {
+	for b := q.Take(); b != nil; b = q.Take() {
+		for _, entry := range b.Entries {
+			visit(entry)
+		}
+		q.Recycle(b)
+	}
+}
+
 // Discard drops every pending entry.
 func (q *Queue) Discard() {
 	for b := q.Take(); b != nil; b = q.Take() {
@@ -77,7 +89,7 @@ func (q *Queue) empty() *Buffer {
 	return b
 }
 
-// Log is one thread's private buffer for a queue. The zero Log is empty.
+// Log is one thread's private buffer for one queue, always the same. The zero Log is empty.
 type Log struct {
 	buffer *Buffer
 	queue  *Queue

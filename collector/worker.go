@@ -93,10 +93,17 @@ func (w *Worker) TryPause(work func(*Pause)) bool {
 }
 
 // Pause stops the world and does work, after any pauses that come first.
-func (w *Worker) Pause(work func(*Pause)) {
-	for ran := false; !ran; {
-		ran = w.TryPause(work)
+func (w *Worker) Pause(work func(*Pause)) { w.PauseUnless(func() bool { return false }, work) }
+
+// PauseUnless is Pause for a cycle that another pause may abort, and reports whether
+// it did the work. No pause can come between the last call of aborted and this one.
+func (w *Worker) PauseUnless(aborted func() bool, work func(*Pause)) bool {
+	for !aborted() {
+		if w.TryPause(work) {
+			return true
+		}
 	}
+	return false
 }
 
 // Handshake is [mutator.World.Handshake] for a collector goroutine.

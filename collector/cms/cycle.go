@@ -92,10 +92,8 @@ func (c *cms) runCycle(w *collector.Worker, hurry bool) bool {
 	w.Concurrent(collector.Marking, func() { y.gang.Run(w, y.marker.Drain()) })
 	w.Concurrent(precleanPhase, func() { c.preclean(w) })
 	w.Concurrent(abortablePhase, func() { c.precleanUntilHalfway(w, hurry) })
-	for remarked := false; !remarked; remarked = w.TryPause(c.remark) {
-		if c.old.stage == idle {
-			return false
-		}
+	if !w.PauseUnless(func() bool { return c.old.stage == idle }, c.remark) {
+		return false
 	}
 	swept := false
 	w.Concurrent(sweepPhase, func() { swept = c.sweep(w) })
@@ -114,9 +112,7 @@ func (c *cms) initialMark(p *collector.Pause) {
 	y.marker.PushRoots(c.Env.World)
 	y.young = c.AppendYoung(y.young[:0])
 	for i := range y.young {
-		for walk := &y.young[i]; !walk.Done(); {
-			y.marker.Tracer(0).Advance(walk)
-		}
+		y.marker.Tracer(0).Finish(&y.young[i])
 	}
 }
 
@@ -138,12 +134,10 @@ func (c *cms) remarkShare(w *collector.Worker) {
 	y := &c.cycle
 	tracer := y.remarker.Tracer(w.Index)
 	for i := range y.cursor.Claims {
-		if i >= len(y.young) {
+		if i < len(y.young) {
+			tracer.Finish(&y.young[i])
+		} else {
 			c.rescanChunk(tracer, i-len(y.young))
-			continue
-		}
-		for walk := &y.young[i]; !walk.Done(); {
-			tracer.Advance(walk)
 		}
 	}
 }

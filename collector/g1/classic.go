@@ -76,12 +76,7 @@ func (c *classic) refineBuffer(fence *barrier.Fence) {
 
 func (c *classic) takePending() (count int) {
 	count = c.queue.Pending()
-	for buffer := c.queue.Take(); buffer != nil; buffer = c.queue.Take() {
-		for _, card := range buffer.Entries {
-			c.scanLater(c.regions.of(card))
-		}
-		c.queue.Recycle(buffer)
-	}
+	c.queue.Drain(func(card heap.Address) { c.scanLater(c.regions.of(card)) })
 	return count
 }
 

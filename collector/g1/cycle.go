@@ -71,12 +71,15 @@ func (g *g1) initCycle() {
 	})
 }
 
-// runCycle follows a Concurrent Start pause. A full pause aborts it by setting the stage to idle.
+// aborted reports, before Cleanup, whether a full pause has come since the cycle began.
+func (c *cycle) aborted() bool { return c.stage == idle }
+
+// runCycle follows a Concurrent Start pause.
 func (g *g1) runCycle(w *collector.Worker) {
 	c := &g.cycle
 	w.Concurrent(rootRegionPhase, func() { c.gang.Run(w, g.scanRootRegions) })
 	w.Concurrent(collector.Marking, func() { c.gang.Run(w, c.marker.Drain()) })
-	if !g.pauseUnlessAborted(w, g.remark) {
+	if !w.PauseUnless(c.aborted, g.remark) {
 		return
 	}
 	w.Concurrent(rebuildPhase, func() {
@@ -84,7 +87,7 @@ func (g *g1) runCycle(w *collector.Worker) {
 		c.gang.Run(w, g.rebuildAndScrub)
 		w.Breakpoint(collector.During(rebuildPhase)) // if there were no old regions
 	})
-	if !g.pauseUnlessAborted(w, g.cleanup) {
+	if !w.PauseUnless(c.aborted, g.cleanup) {
 		return
 	}
 	w.Concurrent(clearPhase, func() {
@@ -94,15 +97,6 @@ func (g *g1) runCycle(w *collector.Worker) {
 		}
 	})
 	g.counters.cycles.Inc()
-}
-
-func (g *g1) pauseUnlessAborted(w *collector.Worker, work func(*collector.Pause)) bool {
-	for g.cycle.stage != idle {
-		if w.TryPause(work) {
-			return true
-		}
-	}
-	return false
 }
 
 func (g *g1) endCycle() {

@@ -33,8 +33,6 @@ func (g *g1) scanRootRegions(w *collector.Worker) {
 func (g *g1) finishRootRegions() {
 	c := &g.cycle
 	for i := range c.rootRegions {
-		for walk := &c.rootRegions[i]; !walk.Done(); {
-			c.marker.Tracer(0).Advance(walk)
-		}
+		c.marker.Tracer(0).Finish(&c.rootRegions[i])
 	}
 }

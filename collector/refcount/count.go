@@ -1,7 +1,6 @@
 package refcount
 
 import (
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/heap"
@@ -21,7 +20,7 @@ func (c *counter) count(p *collector.Pause, cause string) {
 	world.FlushBarriers()
 	before := c.space.Free()
 
-	c.eachLogged(c.slots, func(slot heap.Address) {
+	c.slots.Drain(func(slot heap.Address) {
 		c.changed.UnsetAlone(slot)
 		c.increment(heap.Slot(slot).Load().Address())
 	})
@@ -32,7 +31,7 @@ func (c *counter) count(p *collector.Pause, cause string) {
 		c.decrement(root)
 	}
 	c.roots = c.roots[:copy(c.roots, c.roots[previous:])]
-	c.eachLogged(c.overwritten, c.decrement)
+	c.overwritten.Drain(c.decrement)
 	c.freeDoomed()
 
 	// Only weak roots are left to clear: counting discovers no reference, and ages none.
@@ -45,15 +44,6 @@ func (c *counter) count(p *collector.Pause, cause string) {
 func (c *counter) reportUsed() {
 	c.Env.SetUsed(c.space.Size() - c.space.Free())
 	c.Env.Collected(c.Env.Used())
-}
-
-func (c *counter) eachLogged(queue *barrier.Queue, visit func(heap.Address)) {
-	for buffer := queue.Take(); buffer != nil; buffer = queue.Take() {
-		for _, entry := range buffer.Entries {
-			visit(entry)
-		}
-		queue.Recycle(buffer)
-	}
 }
 
 func (c *counter) increment(object heap.Address) {

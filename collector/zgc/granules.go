@@ -44,7 +44,7 @@ func (g *granules) take(size heap.Size) heap.Span {
 	count := int(size / granule)
 	first := bytes.IndexByte(g.states, cached)
 	if count > 1 {
-		if first = g.lastCachedRun(count); first < 0 {
+		if first = bytes.LastIndex(g.states[:g.reach], bytes.Repeat([]byte{cached}, count)); first < 0 {
 			first = g.firstFreeRun(count)
 		}
 	}
@@ -65,18 +65,6 @@ func (g *granules) take(size heap.Size) heap.Span {
 	}
 	g.used, g.reach = g.used+size, max(g.reach, first+count)
 	return g.span(first, count)
-}
-
-func (g *granules) lastCachedRun(count int) int {
-	run := 0
-	for i := g.reach - 1; i >= 0; i-- {
-		if run++; g.states[i] != cached {
-			run = 0
-		} else if run == count {
-			return i
-		}
-	}
-	return -1
 }
 
 func (g *granules) firstFreeRun(count int) int {

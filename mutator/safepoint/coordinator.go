@@ -130,6 +130,15 @@ func (c *Coordinator) holdsThreads() bool {
 	return c.stop != nil && (c.stop.started || !c.failed.Load())
 }
 
+// executeOrWait is one turn of a thread that a stop holds.
+func (c *Coordinator) executeOrWait() {
+	if c.ready() {
+		c.execute()
+	} else {
+		c.changed.Wait()
+	}
+}
+
 // execute runs the stop's work and releases the threads. It is entered and left with mu held.
 func (c *Coordinator) execute() {
 	s := c.stop

@@ -66,11 +66,7 @@ func (t *Thread) depart() {
 func (t *Thread) rejoin() {
 	c := t.coordinator
 	for c.holdsThreads() {
-		if c.ready() {
-			c.execute()
-		} else {
-			c.changed.Wait()
-		}
+		c.executeOrWait()
 	}
 	t.setRunning()
 }
@@ -131,11 +127,7 @@ func (t *Thread) TryStop(work func()) (Timing, bool) {
 	t.setSafe()
 	c.spin()
 	for !s.done && c.holdsThreads() {
-		if c.ready() {
-			c.execute()
-		} else {
-			c.changed.Wait()
-		}
+		c.executeOrWait()
 	}
 	c.mu.Unlock()
 	c.UnwindIfAborted()

@@ -29,6 +29,13 @@ func (t *Tracer) Advance(w *Walk) {
 	t.pushTargets(slots)
 }
 
+// Finish advances a walk to its end. It is for pauses, since it never yields.
+func (t *Tracer) Finish(w *Walk) {
+	for !w.Done() {
+		t.Advance(w)
+	}
+}
+
 // Rescan greys what the marked objects' slots in s refer to. The span is at most
 // an offsets.Window, and straddler is the object that covers its first word.
 func (t *Tracer) Rescan(s heap.Span, straddler heap.Address) {
