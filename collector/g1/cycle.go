@@ -18,6 +18,8 @@ const (
 	rebuildPhase    = "Concurrent Rebuild Remembered Sets and Scrub Regions"
 	cleanupPause    = "Pause Cleanup"
 	clearPhase      = "Concurrent Cleanup for Next Mark"
+	// abortPhase has no work. It is the last event of a cycle that a full pause has cut short.
+	abortPhase = "Concurrent Mark Abort"
 )
 
 // stage is how far marking has come. It changes only in pauses.
@@ -65,7 +67,11 @@ func (g *g1) initCycle() {
 		for {
 			w.Await(c.start)
 			w.BeginCycle(c.cause)
-			g.runCycle(w)
+			if g.runCycle(w) {
+				g.counters.cycles.Inc()
+			} else {
+				w.Concurrent(abortPhase, func() {})
+			}
 			g.endCycle()
 		}
 	})
@@ -74,29 +80,20 @@ func (g *g1) initCycle() {
 // aborted reports, before Cleanup, whether a full pause has come since the cycle began.
 func (c *cycle) aborted() bool { return c.stage == idle }
 
-// runCycle follows a Concurrent Start pause.
-func (g *g1) runCycle(w *collector.Worker) {
+// runCycle follows a Concurrent Start pause, and reports whether it ran to its end.
+func (g *g1) runCycle(w *collector.Worker) bool {
 	c := &g.cycle
 	w.Concurrent(rootRegionPhase, func() { c.gang.Run(w, g.scanRootRegions) })
 	w.Concurrent(collector.Marking, func() { c.gang.Run(w, c.marker.Drain()) })
 	if !w.PauseUnless(c.aborted, g.remark) {
-		return
+		return false
 	}
-	w.Concurrent(rebuildPhase, func() {
-		c.cursor.Reset(len(g.regions.all))
-		c.gang.Run(w, g.rebuildAndScrub)
-		w.Breakpoint(collector.During(rebuildPhase)) // if there were no old regions
-	})
+	w.Concurrent(rebuildPhase, func() { g.rebuild(w) })
 	if !w.PauseUnless(c.aborted, g.cleanup) {
-		return
+		return false
 	}
-	w.Concurrent(clearPhase, func() {
-		for i := range g.regions.all {
-			g.marks.Clear(g.regions.all[i].Span)
-			w.Yield()
-		}
-	})
-	g.counters.cycles.Inc()
+	w.Concurrent(clearPhase, func() { g.clearMarks(w) })
+	return true
 }
 
 func (g *g1) endCycle() {
@@ -187,6 +184,13 @@ func (g *g1) cleanup(p *collector.Pause) {
 	p.Name = cleanupPause
 	g.cycle.stage = idle
 	g.rankCandidates()
+}
+
+func (g *g1) clearMarks(w *collector.Worker) {
+	for i := range g.regions.all {
+		g.marks.Clear(g.regions.all[i].Span)
+		w.Yield()
+	}
 }
 
 // abortCycle is for a full pause, which is about to move everything that marking knows.

@@ -7,6 +7,12 @@ import (
 	"example.com/gclab/heap"
 )
 
+func (g *g1) rebuild(w *collector.Worker) {
+	g.cycle.cursor.Reset(len(g.regions.all))
+	g.cycle.gang.Run(w, g.rebuildAndScrub)
+	w.Breakpoint(collector.During(rebuildPhase)) // if there were no old regions
+}
+
 // rebuildAndScrub finds the pointers into the candidates that were there at
 // Remark; refinement and evacuation record the later ones. It also turns dead
 // objects into fillers, so that cards can be scanned without the bitmap again.
