@@ -76,24 +76,3 @@ func (g *Gang) work(w *Worker) {
 	g.task(w)
 	g.shifts[w.Index] = metrics.Shift{Worker: w.Index, Start: start, End: time.Now()}
 }
-
-// Cursor hands out the numbers from 0 to a limit, each to one worker.
-type Cursor struct {
-	next  atomic.Int64
-	limit int
-}
-
-// Reset starts again, with the numbers below limit. No worker may be claiming.
-func (c *Cursor) Reset(limit int) {
-	c.limit = limit
-	c.next.Store(0)
-}
-
-// Claims is an iterator over the numbers that the calling worker wins, in rising order.
-func (c *Cursor) Claims(yield func(int) bool) {
-	for {
-		if i := int(c.next.Inc()) - 1; i >= c.limit || !yield(i) {
-			return
-		}
-	}
-}

@@ -1,11 +1,8 @@
 package collector
 
 import (
-	"runtime"
 	"strings"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
@@ -143,40 +140,4 @@ func (w *Worker) Concurrent(name string, phase func()) {
 		w.Pause(nil)
 	}
 	w.Breakpoint(After(name))
-}
-
-// The system counts processor time by thread, so a goroutine keeps to one
-// thread while it is metered, and lets go before it blocks.
-
-func (w *Worker) startMeter() {
-	runtime.LockOSThread()
-	w.meteredFrom, w.metering = threadCPU(), true
-}
-
-func (w *Worker) stopMeter() {
-	if w.metering {
-		w.metering = false
-		w.env.cpu.Add(threadCPU() - w.meteredFrom)
-		runtime.UnlockOSThread()
-	}
-}
-
-func threadCPU() time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
-	return time.Duration(now.Nano())
-}
-
-// Signal wakes a goroutine that awaits it. Signals that nobody has taken yet count as one.
-type Signal chan struct{}
-
-// NewSignal returns a signal that has not been raised.
-func NewSignal() Signal { return make(Signal, 1) }
-
-// Raise never blocks.
-func (s Signal) Raise() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
 }

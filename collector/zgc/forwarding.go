@@ -1,8 +1,6 @@
 package zgc
 
 import (
-	"cmp"
-	"errors"
 	"math/bits"
 	"runtime"
 	stdatomic "sync/atomic"
@@ -82,18 +80,6 @@ func (f *forwarding) find(object heap.Address) heap.Address {
 			return f.target(entry)
 		}
 	}
-}
-
-// resolve is find for verification. The forwarding may be nil.
-func (f *forwarding) resolve(object heap.Address) (heap.Address, error) {
-	if f == nil {
-		return object, nil
-	}
-	to := f.find(object)
-	if to == 0 && f.users.Load() == 0 {
-		return 0, errors.New("forwarded: the page was relocated without this object")
-	}
-	return cmp.Or(to, object), nil
 }
 
 // insert offers a copy of an object, and returns the copy that counts.

@@ -2,7 +2,6 @@ package zgc
 
 import (
 	"cmp"
-	"time"
 
 	"go.uber.org/atomic"
 
@@ -12,7 +11,6 @@ import (
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
-	"example.com/gclab/mutator"
 )
 
 // The pauses and phases of a cycle. With two generations each has a prefix.
@@ -26,14 +24,6 @@ const (
 	selectPhase        = "Concurrent Select Relocation Set"
 	relocateStartPause = "Pause Relocate Start"
 	relocatePhase      = "Concurrent Relocate"
-)
-
-const (
-	markBufferSize = 256
-	// markEndBudget is the longest that Mark End goes on marking.
-	markEndBudget = 200 * time.Microsecond
-	// flushRounds bounds the handshakes that try to leave Mark End nothing to do.
-	flushRounds = 10
 )
 
 // phase is how far a generation's cycle has come. It changes only in pauses.
@@ -128,57 +118,6 @@ func (g *generation) concurrent(w *collector.Worker, name string, work func()) {
 	w.Concurrent(g.prefix+name, work)
 }
 
-// startMarking is the generation's part of Mark Start.
-func (g *generation) startMarking(clearSoft bool) {
-	g.phase, g.desperate = marking, g.pages.usage().stalled
-	g.pages.beginCycle(g.id)
-	if g.references != nil {
-		g.references.Begin(clearSoft)
-	}
-}
-
-// markToEnd is everything from Mark Start to a Mark End that finds nothing left.
-func (g *generation) markToEnd(w *collector.Worker, markRoots func(*collector.Worker)) {
-	g.concurrent(w, collector.Marking, func() {
-		g.resetMarks(w)
-		markRoots(w)
-		g.mark(w)
-	})
-	for g.pause(w, markEndPause, g.markEnd); g.phase == marking; g.pause(w, markEndPause, g.markEnd) {
-		g.concurrent(w, continuePhase, func() { g.mark(w) })
-	}
-	g.concurrent(w, freePhase, g.marker.Shrink)
-}
-
-// resetMarks can wait until after the pause, since mutators only log objects.
-func (g *generation) resetMarks(w *collector.Worker) {
-	all := []*mark.Marks{g.marks}
-	if g.references != nil {
-		all = append(all, g.finalizable.marks)
-		clear(g.finalizable.traced)
-	}
-	for _, p := range g.markedPages {
-		for _, marks := range all {
-			marks.Clear(p.Span)
-		}
-		w.Yield()
-	}
-	g.markedPages = g.pages.appendCollected(g.markedPages[:0], g.id)
-	for _, p := range g.markedPages {
-		for _, marks := range all {
-			marks.SetLimit(p.Span, p.End)
-		}
-	}
-}
-
-// scanRoots gives a set of roots to the marker.
-func (g *generation) scanRoots(w *collector.Worker, roots mutator.RootSet) {
-	for piece := range roots.Pieces {
-		g.marker.Tracer(0).Scan(piece)
-		w.Yield()
-	}
-}
-
 // repairStacks finishes what the mutators have not needed of their own stacks.
 func (g *generation) repairStacks(leader *collector.Worker) {
 	mutators := g.env.World.Mutators()
@@ -206,27 +145,4 @@ func (g *generation) shareAmong(workers int, leader *collector.Worker, count int
 		}
 		g.workers[w.Index].barrier.Flush()
 	})
-}
-
-// mark runs until handshakes find that no mutator has logged anything more.
-func (g *generation) mark(w *collector.Worker) {
-	for range flushRounds {
-		g.gang.Run(w, g.marker.Drain())
-		g.markFinalizable(w)
-		w.Handshake(func(m *mutator.Mutator) { m.Barrier().Flush() })
-		if g.marker.Done() {
-			return
-		}
-	}
-}
-
-func (g *generation) markEnd() {
-	g.env.World.FlushBarriers()
-	if g.marker.DrainUntil(time.Now().Add(markEndBudget)) && !g.finalsRemain() {
-		g.phase = marked
-		g.resurrectionBlocked.Store(g.references != nil)
-	}
-	for i := range g.workers {
-		g.workers[i].barrier.Flush()
-	}
 }

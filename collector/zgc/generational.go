@@ -6,7 +6,6 @@ import (
 	"go.uber.org/atomic"
 
 	"example.com/gclab/collector"
-	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 )
@@ -192,54 +191,4 @@ func (z *generational) scanWeakRoots(w *collector.Worker) {
 		}
 		w.Yield()
 	}
-}
-
-// selectYoung relocates sparse pages to the next age, and has the others age where they stand.
-func (z *generational) selectYoung(w *collector.Worker, promoteAll bool) {
-	g := z.young
-	var live [ages]heap.Size
-	for _, p := range g.markedPages {
-		bytes, _ := g.marks.Marked(p.Span)
-		live[p.age] += bytes
-	}
-	threshold := z.ageing.threshold(live)
-	next := func(a age) age {
-		if promoteAll || a >= threshold {
-			return tenured
-		}
-		return a + 1
-	}
-	for at, bytes := range live {
-		if next(age(at)) == tenured {
-			z.promoted.Add(uint64(bytes))
-		}
-	}
-	for _, p := range g.selectRelocationSet(z.youngLimit, next) {
-		if z.pages.ageInPlace(p, next(p.age)); p.age == tenured {
-			z.flipped = append(z.flipped, p)
-		}
-	}
-	// Marking leaves nils alone, so a store may pass one unnoticed: it has no colour,
-	// or one that has come round to being good again. Relocate Start then acts as
-	// the handshake after which no mutator is still making such a store.
-	z.eachFlipped(w, spoilNils)
-}
-
-// rememberFlipped gives the pages that were promoted without copying what copies get as they are made.
-func (z *generational) rememberFlipped(w *collector.Worker) {
-	z.eachFlipped(w, func(object heap.Address) { z.remembered.addFlipped(object, z.palette.storeGood()) })
-	z.flipped = z.flipped[:0]
-}
-
-func (z *generational) eachFlipped(leader *collector.Worker, visit func(object heap.Address)) {
-	g := z.young
-	g.share(leader, len(z.flipped), func(w *collector.Worker, i int) {
-		for rest := z.flipped[i].used(); !rest.Empty(); w.Yield() {
-			batch := g.marks.Bitmap.Gather(&rest, g.workers[w.Index].objects[:])
-			heap.Prefetch(batch)
-			for _, object := range batch {
-				visit(object)
-			}
-		}
-	})
 }

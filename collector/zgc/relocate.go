@@ -1,8 +1,6 @@
 package zgc
 
 import (
-	"errors"
-
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/steal"
@@ -226,12 +224,4 @@ func (g *generation) retireTargets(r *relocator) {
 			g.pages.share(p)
 		}
 	}
-}
-
-// checkGood is for verification, of an object that a pointer leads to with no table.
-func (g *generation) checkGood(object heap.Address) error {
-	if f := g.set.forwardingOf(object); g.phase == relocating && f != nil && f.users.Load() > 0 {
-		return errors.New("forwarded: a good pointer leads into a page that awaits relocation")
-	}
-	return nil
 }

@@ -29,8 +29,6 @@
 package zgc
 
 import (
-	"errors"
-
 	"go.uber.org/atomic"
 
 	"example.com/gclab/barrier"
@@ -123,35 +121,4 @@ func (z *core) await(m *mutator.Mutator, requests *collector.Requests, c mutator
 	} else {
 		z.env.Await(m, ended)
 	}
-}
-
-// Survey implements collector.Collector.
-func (z *core) Survey(extents []metrics.Extent) []metrics.Extent {
-	a := z.pages
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for _, p := range a.all {
-		space, used := classNames[p.class], p.used().Size()
-		if z.remembered != nil {
-			space = p.age.space()
-		}
-		extents = append(extents, metrics.Extent{
-			Space: space, Offset: p.Start.Since(z.arena.Start), Size: p.Size(), Used: used, Live: used.Minus(p.dead),
-		})
-	}
-	return extents
-}
-
-// CheckObject implements collector.Inspector.
-func (z *core) CheckObject(object heap.Address) (heap.Span, error) {
-	p := z.pages.pageOf(object)
-	if p == nil || !p.used().Contains(object) {
-		return heap.Span{}, errors.New("allocated: the address is in no page, or above its top")
-	}
-	g := z.generations[p.age.generation()]
-	marked := g.marks.Bitmap.IsSet(object) || g.references != nil && g.finalizable.marks.Bitmap.IsSet(object)
-	if g.phase != marking && p.born != z.pages.cycles[g.id] && !marked {
-		return heap.Span{}, errors.New("marked: marking has ended without this object")
-	}
-	return p.used(), nil
 }

@@ -138,3 +138,20 @@ func (m *Marker) Reset() {
 	m.pool.Discard()
 	m.abandoned.Store(false)
 }
+
+// MarkAll marks from scratch all that is reachable, processes references, and
+// returns the live size. Every object lies in s, which is whole granules. It is for pauses.
+func (m *Marker) MarkAll(p *collector.Pause, world *mutator.World, s heap.Span, clearSoft bool) heap.Size {
+	m.marks.Clear(s)
+	m.marks.SetLimit(s, s.End)
+	if m.references != nil {
+		m.references.Begin(clearSoft)
+	}
+	m.PushRoots(world)
+	p.Using(len(m.tracers), m.Drain())
+	if m.references != nil {
+		m.ProcessReferences()
+	}
+	live, _ := m.marks.Marked(s)
+	return live
+}

@@ -1,10 +1,8 @@
 package mark
 
 import (
-	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/offsets"
 	"example.com/gclab/heap"
-	"example.com/gclab/mutator"
 )
 
 // Walk is what remains to be scanned of some memory whose objects, dead or
@@ -49,21 +47,4 @@ func (t *Tracer) pushTargets(slots []heap.Slot) {
 			t.queue.Push(target)
 		}
 	}
-}
-
-// MarkAll marks from scratch all that is reachable, processes references, and
-// returns the live size. Every object lies in s, which is whole granules. It is for pauses.
-func (m *Marker) MarkAll(p *collector.Pause, world *mutator.World, s heap.Span, clearSoft bool) heap.Size {
-	m.marks.Clear(s)
-	m.marks.SetLimit(s, s.End)
-	if m.references != nil {
-		m.references.Begin(clearSoft)
-	}
-	m.PushRoots(world)
-	p.Using(len(m.tracers), m.Drain())
-	if m.references != nil {
-		m.ProcessReferences()
-	}
-	live, _ := m.marks.Marked(s)
-	return live
 }
