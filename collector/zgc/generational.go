@@ -76,8 +76,8 @@ type generational struct {
 	ageing               ageing
 	// flipped are the pages that this young cycle promotes without copying.
 	flipped []*page
-	// moving is the old relocation set, from its Relocate Start until it is done.
-	moving atomic.Pointer[[]forwarding]
+	// moving is set from the old generation's Relocate Start until its relocation set is done.
+	moving atomic.Bool
 
 	director                 director
 	majorRules               majorRules
@@ -175,11 +175,11 @@ func (z *generational) majorCycle(w *collector.Worker, thorough, clearSoft bool)
 		g.phase = relocating
 		z.flip((*palette).flipOldRelocation)
 	})
+	z.moving.Store(true)
 	g.repairStacks(w)
-	z.moving.Store(new(g.set.forwardings))
 	z.turn.Raise()
 	g.concurrent(w, relocatePhase, func() { g.relocateSet(w) })
-	z.moving.Store(nil)
+	z.moving.Store(false)
 }
 
 // scanWeakRoots keeps the young objects that weak roots refer to, and leaves the old ones to their own cycle.

@@ -33,7 +33,7 @@ func (z *generational) Doomed(p heap.Pointer, strength heap.Strength) bool {
 func (z *generational) CheckEdge(slot heap.Slot, target heap.Address) error {
 	needed := !z.pages.isOld(target) || slot.Load().Colour() == z.palette.storeGood()
 	// Bits are made after a page has been promoted, and follow a page's objects once all have moved.
-	settled := len(z.flipped) == 0 && z.moving.Load() == nil
+	settled := len(z.flipped) == 0 && !z.moving.Load()
 	if needed && settled && z.pages.isOld(slot.Address()) && !z.remembered.has(slot) {
 		return errors.New("remembered: an old slot that a young cycle must see is not in the remembered set")
 	}

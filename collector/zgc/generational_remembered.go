@@ -131,12 +131,18 @@ func (r *rememberedSet) follow(taken takenBits, f *forwarding, marks heap.Bitmap
 // Old relocation may be under way. A page that has slots to scan is finished
 // first, which takes them to where their objects are now. No relocation can be
 // part way through a page at Mark Start, since none polls there.
+//
+//	young marking    old worker
+//	read the flags   claim the page
+//	read the claim   take its slots, which clears the flags
+//
+// So a scan that finds the flags cleared by a worker finds the claim, and waits.
 func (z *generational) scanRemembered(leader *collector.Worker) {
 	g, r := z.young, z.remembered
-	if moving := z.moving.Load(); moving != nil {
-		for i := range *moving {
-			// The flags are read first: a claim comes before they are cleared.
-			if f := &(*moving)[i]; r.previous.anyIn(f.page.Span) || f.claimed.Load() {
+	// The set outlasts this scan, since the next major collection needs the turn before it can reset it.
+	if z.moving.Load() {
+		for i := range z.old.set.forwardings {
+			if f := &z.old.set.forwardings[i]; r.previous.anyIn(f.page.Span) || f.claimed.Load() {
 				z.old.complete(&g.workers[0].barrier, f)
 				leader.Yield()
 			}
