@@ -16,6 +16,7 @@ import (
 //
 // Add and Contains may run concurrently. A container only ever grows, by
 // compare-and-swap, and a bitmap is filled before the swap that publishes it.
+// Len trails an Add that is in progress, so it is exact only once all have returned.
 type RememberedSets struct {
 	base        heap.Address
 	regionShift uint

@@ -55,6 +55,10 @@ func (e *Env) newGang(size int, concurrent bool) *Gang {
 func (g *Gang) Size() int { return len(g.starts) + 1 }
 
 // Run runs task once on each worker, and waits for all.
+//
+// The start signals publish the task, and each worker's decrement of busy its
+// work. Only a helper that is last raises finished, and the leader then always
+// takes it, so no signal is left over for the next run.
 func (g *Gang) Run(leader *Worker, task func(*Worker)) {
 	g.task = task
 	g.busy.Store(int32(g.Size()))

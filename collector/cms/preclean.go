@@ -64,6 +64,9 @@ func (c *cms) precleanUntilHalfway(w *collector.Worker, hurry bool) {
 // If the precleaner's write of the card comes last, so does its read of the
 // slot. Otherwise the card stays dirty for another pass. It is not made clean,
 // because young pauses must still scan it.
+//
+// An unmarked object can be passed over: no marker runs during a rescan, and one
+// that reaches the object later reads its slots then.
 func (c *cms) rescanChunk(tracer *mark.Tracer, i int) (cards int) {
 	chunk, modUnion := heap.SpanOf(c.old.lists.Start.Plus(heap.Size(i)*chunkSize), chunkSize), c.old.modUnion
 	for card := range c.Cards.Each(chunk, barrier.Dirty) {

@@ -11,7 +11,8 @@ import (
 	"example.com/gclab/mutator"
 )
 
-// stage is how far a cycle has come.
+// stage is how far a cycle has come. It changes in pauses, and at the end of the
+// sweep under the free-list lock, so only the cycle's thread may read it without either.
 type stage uint8
 
 const (

@@ -10,7 +10,8 @@ import (
 const assistBuffers = 8
 
 // classic is the post-barrier that shares one card table with refinement. It
-// needs a fence for that, and a queue to say which cards are dirty.
+// needs a fence for that, and a queue to say which cards are dirty: each
+// is in the queue or in a mutator's log, unless a thread is refining it.
 type classic struct {
 	*g1
 	queue *barrier.Queue
@@ -55,6 +56,9 @@ func (c *classic) refine(w *collector.Worker) {
 	}
 }
 
+// refineBuffer may run on several threads, and a card may be queued twice. Each
+// thread reads a card's slots after it has cleaned it, so none can hide a store.
+// Nothing here polls, so no pause finds a card that is clean but not yet scanned.
 func (c *classic) refineBuffer(fence *barrier.Fence) {
 	buffer := c.queue.Take()
 	if buffer == nil {

@@ -17,6 +17,9 @@ func (g *g1) rebuild(w *collector.Worker) {
 // Remark; refinement and evacuation record the later ones. It also turns dead
 // objects into fillers, so that cards can be scanned without the bitmap again.
 //
+// It needs no fence against mutators: a store that it misses leaves a dirty card,
+// which is scanned after Remark has begun to track the candidates.
+//
 // A pause may free a region whenever the worker yields, which zeroes its rebuildTop.
 func (g *g1) rebuildAndScrub(w *collector.Worker) {
 	var found offsets.SlotBuffer
@@ -39,6 +42,8 @@ func (g *g1) rebuildAndScrub(w *collector.Worker) {
 	}
 }
 
+// scrub runs beside refinement, which cannot meet a gap half filled: until Cleanup it
+// finds the objects below the top at mark start by the bitmap, and reads no dead one.
 func (g *g1) scrub(w *collector.Worker, r *region) {
 	rest := heap.Span{Start: r.Start, End: max(r.Start, g.marks.Limit(r.Start))}
 	if marked, _ := g.marks.Marked(r.Span); marked == rest.Size() {

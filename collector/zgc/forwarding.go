@@ -101,6 +101,14 @@ func (f *forwarding) insert(object, duplicate heap.Address) heap.Address {
 }
 
 // retain keeps the page as it is until release. It fails once the page is closed.
+//
+//	copier            claimant
+//	retain            close: negate users
+//	read the object   wait for -1
+//	release           overwrite or free the page
+//
+// Both begin with a compare-and-swap of users. If the copier's is first, the
+// claimant waits for its release; otherwise the copier reads nothing.
 func (f *forwarding) retain() bool {
 	for {
 		n := f.users.Load()

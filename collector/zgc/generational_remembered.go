@@ -15,6 +15,8 @@ type slotSet struct {
 	flags heap.Map[uint32]
 }
 
+// add may leave the flag behind the bit for a moment. A granule is drained only
+// after a pause, or the end of a page's relocation, has waited for those who add to it.
 func (s *slotSet) add(slot heap.Address) {
 	if s.bits.Claim(slot) && !s.flagged(slot) {
 		atomic.StoreUint32(s.flags.At(slot), 1)

@@ -79,6 +79,8 @@ func (g *generation) mark(w *collector.Worker) {
 	}
 }
 
+// markEnd ends marking if it can within its budget. Only a pause can tell that
+// nothing is left, since a mutator may log more as soon as it has answered a handshake.
 func (g *generation) markEnd() {
 	g.env.World.FlushBarriers()
 	if g.marker.DrainUntil(time.Now().Add(markEndBudget)) && !g.finalsRemain() {

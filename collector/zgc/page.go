@@ -106,6 +106,7 @@ func (p *page) room() heap.Size {
 }
 
 // allocate takes between least and want bytes from p, which may be nil, or nothing.
+// The top only reserves memory: others learn of an object from a slot or a forwarding entry.
 func (p *page) allocate(least, want heap.Size) heap.Span {
 	for p != nil {
 		top := heap.Address(p.top.Load())

@@ -4,6 +4,10 @@ import "example.com/gclab/heap"
 
 // relocationSet is the pages being relocated, with their forwarding tables. The
 // tables outlive the pages, until the next marking has repaired every pointer.
+//
+// Barriers read it with no lock. It is installed before the pause that makes any
+// pointer into its pages stale, and reset after Mark End and reference processing
+// have left none, so nobody reads an entry of the index while that changes.
 type relocationSet struct {
 	forwardings []forwarding
 	// index holds one more than the place in forwardings of each granule's table.

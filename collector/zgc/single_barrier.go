@@ -14,6 +14,9 @@ func (z *single) flip(good heap.Colour) {
 func (z *single) healed() heap.Colour { return z.good }
 
 // Load is the slow path of the load barrier: p has a bad colour.
+//
+// While marking, others may see the healed slot and pass it by before the marker
+// has heard of its object. That is safe because Mark End flushes every log.
 func (z *single) Load(s *barrier.State, slot heap.Slot, p heap.Pointer) heap.Address {
 	z.env.Jitter.Window()
 	g, object := z.whole, p.Address()

@@ -11,7 +11,8 @@
 //  4. Relocate Start makes every pointer bad for loads. Workers move the chosen
 //     pages' objects, and a mutator that loads a pointer to one first moves it itself.
 //
-// No pause looks at an object or a stack slot, so none grows with the heap.
+// No pause looks at a stack slot, and only Mark End at objects, for a bounded
+// time, so none grows with the heap.
 //
 // [Design] has one generation, and marks in its load barrier. [GenerationalDesign]
 // has two, whose cycles overlap, and marks and remembers in a store barrier. They

@@ -6,7 +6,14 @@
 // is running, on the goroutine of the last to arrive, which saves waking one.
 //
 // Every change of state happens under one mutex, so the only lock-free step is
-// the poll, and a poll that misses the flag is simply followed by another.
+// the poll, and a poll that misses the flag is simply followed by another. The
+// mutex also orders the heap: a stop's work or a handshake's callback sees all
+// that a thread wrote before it arrived, and the thread sees all that they wrote.
+//
+// Invariants:
+//   - At most one stop is requested at a time, and no thread runs during its work.
+//   - A safe thread has no unanswered handshake.
+//   - A stop's requester runs again before another stop's work can begin.
 package safepoint
 
 import (

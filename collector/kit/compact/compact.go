@@ -8,6 +8,10 @@
 // A [Compactor] is for regions: each worker claims areas in rising order and
 // slides them into the areas that it claimed before, so no two ever write the
 // same memory. A [Slider] is for contiguous spaces.
+//
+// Invariants:
+//   - The objects that start in one block stay together, and in their order.
+//   - Every plan is made before any object moves, and none lands on one that has yet to leave.
 package compact
 
 import (

@@ -25,6 +25,10 @@ type stripe struct {
 // Marking has already summed the live bytes of each stripe, so every stripe's
 // destination is known at once. Workers then move stripes in rising order, each
 // as soon as the stripes that lay at its destination have left.
+//
+// A stripe's flag is set after its last read of the memory that it leaves, so whoever
+// sees the flag may overwrite that. The slots that it has yet to adjust lie at
+// its destination, which is nobody else's.
 type Slider struct {
 	compactor  *Compactor
 	marks      *mark.Marks

@@ -4,7 +4,13 @@
 // once its bit is set and its slots are pushed. The bit is tested when an
 // object is popped, not when it is pushed, so that every cache miss of the trace
 // falls inside a prefetched batch. It also means that mutators only ever log
-// addresses: nobody but the marker writes the bitmap.
+// addresses, and no barrier writes the bitmap.
+//
+// Invariants:
+//   - Of the workers that pop an object, only the one that sets its bit scans and counts it.
+//   - A queued object at or above its limit is never read, so it may move or be freed.
+//   - The marker orders nothing against mutators. It sees a slot's value from
+//     before or after a store, and the collector's barrier must answer for the other.
 package mark
 
 import "example.com/gclab/heap"

@@ -1,4 +1,7 @@
 // Package predict estimates costs and rates from their recent history.
+//
+// Invariant: an upper estimate is never below the mean. A [Sequence] is a plain
+// value, so a copy is a snapshot, and its owner does any locking.
 package predict
 
 import "math"

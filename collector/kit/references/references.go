@@ -10,6 +10,11 @@
 //  3. clears phantom references and weak roots to what is still unreached.
 //
 // A soft reference that was used recently enough is never discovered, so it is strong.
+//
+// Invariants:
+//   - A trace discovers a reference at most once, and that reference stays where it is until it is published.
+//   - A reference that the program clears first is never queued.
+//   - No reference reaches its queue or its finalizer before [Processor.Publish].
 package references
 
 import (
