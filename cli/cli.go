@@ -15,6 +15,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -53,9 +54,9 @@ func Main(catalog experiment.Catalog) int {
 
 func newRoot(catalog experiment.Catalog) *cobra.Command {
 	root := &cobra.Command{
-		Use:           "bench",
+		Use:           programName(),
 		Short:         "Run programs on real concurrent garbage collectors, and measure them",
-		Example:       "  bench compare\n  bench run --collector zgc --workload trees\n  bench list",
+		Example:       examples("compare", "run --collector zgc --workload trees", "list"),
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -65,10 +66,19 @@ func newRoot(catalog experiment.Catalog) *cobra.Command {
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: len(os.Args) > 1 && !strings.HasPrefix(os.Args[1], "-")},
 	}
 	root.SetFlagErrorFunc(badFlag)
-	root.AddCommand(newSweep(catalog), newMinHeap(catalog))
-	root.AddCommand(newCompare(catalog), newRun(catalog), newServe(catalog), newReport(), newList(catalog), newTorture(catalog), newChild(catalog))
+	root.AddCommand(newCompare(catalog), newRun(catalog), newServe(catalog), newSweep(catalog), newMinHeap(catalog),
+		newReport(), newList(catalog), newTorture(catalog), newChild(catalog))
 	completeNames(root, catalog)
 	return root
+}
+
+// programName is what help and messages call this program, which need not be bench.
+func programName() string { return filepath.Base(os.Args[0]) }
+
+// examples lays out command lines for help, each after the program's name.
+func examples(lines ...string) string {
+	prefix := "  " + programName() + " "
+	return prefix + strings.Join(lines, "\n"+prefix)
 }
 
 // inputError is a bad flag, option or file.
@@ -113,7 +123,7 @@ func complain(w io.Writer, err error) {
 	for i := range lines {
 		lines[i] = report.Plain(lines[i])
 	}
-	fmt.Fprintln(w, "bench:", strings.Join(lines, "\n"))
+	fmt.Fprintln(w, programName()+":", strings.Join(lines, "\n"))
 }
 
 func exitCode(err error) int {

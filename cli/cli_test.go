@@ -23,12 +23,13 @@ import (
 
 // The bench of these tests is an outside program: it adds collectors and workloads of its own.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"bench": func() {
+	program := func() {
 		os.Exit(cli.Main(experiment.Catalog{
 			Collectors: []collector.Design{g1.Design(), zgc.Design(), unbuildable(), unsound()},
 			Workloads:  append(workload.All(), processID()),
 		}))
-	}})
+	}
+	testscript.Main(m, map[string]func(){"bench": program, "mine": program})
 }
 
 func unbuildable() collector.Design {

@@ -45,11 +45,13 @@ take turns.
 
 Given files saved with --out, a sweep's folder or HotSpot's GC logs, it compares
 those and runs nothing.`,
-		Example: `  bench compare
-  bench compare --workload trees --heap 1g --repeat 5 --out trees.json
-  bench compare --collectors all --repeat 1
-  bench compare --workload examples/workloads/web-service.toml
-  bench compare before.json after.json gc.log`,
+		Example: examples(
+			"compare",
+			"compare --workload trees --heap 1g --repeat 5 --out trees.json",
+			"compare --collectors all --repeat 1",
+			"compare --workload examples/workloads/web-service.toml",
+			"compare before.json after.json gc.log",
+		),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false

@@ -11,7 +11,7 @@ func newList(catalog experiment.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List the collectors, workloads and options, with their defaults",
-		Example: "  bench list\n  bench list --json",
+		Example: examples("list", "list --json"),
 		Args:    noArguments,
 	}
 	out := addOutputFlags(cmd.Flags())

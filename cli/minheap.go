@@ -21,8 +21,10 @@ func newMinHeap(catalog experiment.Catalog) *cobra.Command {
 		Short: "Find the smallest heap in which a workload completes",
 		Long: `Minheap starts at --heap, doubles it until the run completes, and then bisects,
 to within 2% or 1 MiB. Each run has a process of its own.`,
-		Example: `  bench minheap --workload lru --size 100000 --ops 500000
-  bench minheap --collectors g1,semispace --workload trees --time-limit 20s --json`,
+		Example: examples(
+			"minheap --workload lru --size 100000 --ops 500000",
+			"minheap --collectors g1,semispace --workload trees --time-limit 20s --json",
+		),
 		Args: noArguments,
 	}
 	flags := cmd.Flags()

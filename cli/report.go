@@ -17,10 +17,12 @@ func newReport() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report FILE...",
 		Short: "Make a page, charts or exports from saved results, sweeps and HotSpot's logs",
-		Example: `  bench report g1.json zgc.json --html report.html
-  bench report runs.json --charts figures --csv runs.csv
-  bench report plan.results --latency-limit p99=10ms --html sweep.html
-  bench report g1.json gc.log --html beside.html`,
+		Example: examples(
+			"report g1.json zgc.json --html report.html",
+			"report runs.json --charts figures --csv runs.csv",
+			"report plan.results --latency-limit p99=10ms --html sweep.html",
+			"report g1.json gc.log --html beside.html",
+		),
 	}
 	cmd.Flags().SortFlags = false
 	exports, limit := addExportFlags(cmd.Flags()), addLimitFlag(cmd.Flags())

@@ -16,8 +16,10 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Run one collector on one workload",
-		Example: `  bench run --collector zgc --workload trees
-  bench run --set g1.pause-goal=5ms --rate 100000 --duration 10s --out g1.json`,
+		Example: examples(
+			"run --collector zgc --workload trees",
+			"run --set g1.pause-goal=5ms --rate 100000 --duration 10s --out g1.json",
+		),
 		Args: noArguments,
 	}
 	flags := cmd.Flags()

@@ -23,8 +23,10 @@ then in an open one. With --rate it runs only the open loop.
 
 It listens on ` + defaultAddress + ` unless given --listen. /metrics adds up every turn,
 and / shows the report of the latest ones.`,
-		Example: `  bench serve
-  bench serve --collectors g1,zgc --workload ring --rate 200000 --duration 10s`,
+		Example: examples(
+			"serve",
+			"serve --collectors g1,zgc --workload ring --rate 200000 --duration 10s",
+		),
 		Args: noArguments,
 	}
 	flags := cmd.Flags()

@@ -40,9 +40,11 @@ A plan looks like this:
 
   [[workload]]
   name = "lru"`,
-		Example: `  bench sweep examples/plans/heap-sizes.toml --html sweep.html
-  bench sweep plan.toml --shard 1/4 --results results
-  bench report results --html sweep.html`,
+		Example: examples(
+			"sweep examples/plans/heap-sizes.toml --html sweep.html",
+			"sweep plan.toml --shard 1/4 --results results",
+			"report results --html sweep.html",
+		),
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false

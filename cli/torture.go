@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -40,8 +38,10 @@ func newTorture(catalog experiment.Catalog) *cobra.Command {
 		Long: `Torture runs seeded random programs, with verification and injected faults, and
 checks the heap against a model. The collectors take turns until the time is up.
 The first failure is shrunk, and reported with the command that repeats it.`,
-		Example: `  bench torture --collectors zgc --duration 15m
-  bench torture --collectors g1 --duration 20s --inject skip-barrier=card`,
+		Example: examples(
+			"torture --collectors zgc --duration 15m",
+			"torture --collectors g1 --duration 20s --inject skip-barrier=card",
+		),
 		Args: noArguments,
 	}
 	flags := cmd.Flags()
@@ -108,7 +108,7 @@ func (t *tortureCommand) run(cmd *cobra.Command, subjects []torture.Subject, nex
 
 func (t *tortureCommand) explain(subject torture.Subject, program torture.Program, failure error) error {
 	shrunk, failure := subject.Shrink(program, failure, tortureShrinkTime)
-	command := fmt.Sprintf("%s torture --collectors %s%s%s --program %v", filepath.Base(os.Args[0]), subject.Design.Name,
+	command := fmt.Sprintf("%s torture --collectors %s%s%s --program %v", programName(), subject.Design.Name,
 		repeatFlag("set", subject.Options), repeatFlag("inject", subject.Inject), shrunk)
 	return &experiment.Failure{
 		Collector: subject.Design.Name, Kind: experiment.Corruption,

@@ -46,6 +46,9 @@ type heapSize struct {
 }
 
 func (t workloadTable) subject(catalog experiment.Catalog, f file, folder string) (s subject, err error) {
+	if t.Name == "" {
+		return s, errors.New(`name is missing: give a workload such as "lru", or a TOML file`)
+	}
 	if experiment.IsWorkloadFile(t.Name) && !filepath.IsAbs(t.Name) {
 		t.Name = folder + string(filepath.Separator) + t.Name
 	}

@@ -29,7 +29,7 @@ type Sweep struct {
 // Open makes the folder, if need be.
 func (p *Plan) Open(folder string, shard Shard) (*Sweep, error) {
 	if i := slices.IndexFunc(p.subjects, subject.lacksMinimum); i >= 0 && shard.Count > 1 {
-		return nil, fmt.Errorf("workload %d: shards could each find another minimum heap: give min_heap, from bench minheap", i+1)
+		return nil, fmt.Errorf("workload %d: shards could each find another minimum heap: give min_heap, which the minheap command finds", i+1)
 	}
 	return &Sweep{plan: p, shard: shard, folder: folder, Outcomes: p.noOutcomes()}, os.MkdirAll(folder, 0o777)
 }
