@@ -29,12 +29,14 @@ func (o output) check() error {
 }
 
 // deliver saves and prints a result. If either fails, the other is still done.
-func deliver[T any](o output, stdout io.Writer, result T, render func(T) string) error {
-	text, err := json.MarshalIndent(result, "", "  ")
-	if err != nil {
-		return err
+func deliver[T any](o output, stdout io.Writer, result T, render func(T) string) (err error) {
+	var text []byte
+	if o.file.given || o.json.value {
+		if text, err = json.MarshalIndent(result, "", "  "); err != nil {
+			return err
+		}
+		text = append(text, '\n')
 	}
-	text = append(text, '\n')
 	if o.file.given {
 		err = save(o.file.value, text)
 	}

@@ -35,5 +35,5 @@ func (l *LatencyLimit) UnmarshalText(text []byte) error {
 
 // MetBy reports whether open loops kept up with their rate, within the limit.
 func (l LatencyLimit) MetBy(p *Pool) bool {
-	return p.Latency.Count > 0 && p.Sustained() && time.Duration(p.Latencies.ValueAtPercentile(l.Percentile)) <= l.Most
+	return p.Latency.Count > 0 && p.Sustained() && time.Duration(p.Latencies().ValueAtPercentile(l.Percentile)) <= l.Most
 }

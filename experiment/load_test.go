@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,10 +12,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 )
 
-func save(t *testing.T, text string) string {
+func save(t testing.TB, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "result.json")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -23,7 +25,7 @@ func save(t *testing.T, text string) string {
 	return path
 }
 
-func marshal[T any](t *testing.T, value T) string {
+func marshal[T any](t testing.TB, value T) string {
 	t.Helper()
 	text, err := json.MarshalIndent(value, "", " ")
 	if err != nil {
@@ -67,6 +69,8 @@ func TestABadFileIsRefusedWithItsNameAndTheCause(t *testing.T) {
 		`{"format": 1, "runs": [null]}`:          "null",
 		`{"format": 1, "seconds": "2"}`:          `"seconds" cannot be a JSON string`,
 		`{"format": 1, "collector": "a", "workload": "b"}`:                   `"seconds" is missing`,
+		`{"format": 1, "runs": [{"collector": 2}]}`:                          `"runs.collector" cannot be a JSON number`,
+		head + `"pauses": {}, "latency": {"histogram": "AAAA"}}`:             "histogram too short",
 		head + `"pauses": {"count": 3}}`:                                     `counts 3 pauses`,
 		head + `"pauses": {}, "latency": {"count": 1}}`:                      `no "histogram"`,
 		head + `"pauses": {}, "events": [{"kind": "nap"}]}`:                  `unknown kind "nap"`,
@@ -86,5 +90,21 @@ func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	}
 	if _, err := experiment.Load(path); err == nil || !strings.Contains(err.Error(), "1GiB at most") {
 		t.Error(err)
+	}
+}
+
+func BenchmarkLoad(b *testing.B) {
+	const pauses = 100_000
+	text := marshal(b, experiment.Result{
+		Format: experiment.Format, Spec: experiment.Spec{Collector: "g1", Workload: "lru"}, Seconds: 1,
+		Pauses: &experiment.Summary{Count: pauses}, Stalls: &experiment.Summary{},
+		Events: slices.Repeat(experiment.Events{{Kind: metrics.Pause, Name: "Pause Remark", Start: 0.123456789, Seconds: 30e-6}}, pauses),
+	})
+	path := save(b, text)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		if _, err := experiment.Load(path); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

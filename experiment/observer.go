@@ -96,11 +96,16 @@ func (c Catalog) Instruments(spec Spec) (*metrics.Counters, error) {
 // Replay gives an observer what a measured result holds, which is less than it would have had of the run.
 func (r *Result) Replay(o Observer) {
 	o.Begin(r.Started)
-	for _, e := range slices.SortedStableFunc(slices.Values(r.Events), func(a, b Event) int { return cmp.Compare(a.End(), b.End()) }) {
-		o.Event(e)
+	byEnd := make([]*Event, len(r.Events))
+	for i := range r.Events {
+		byEnd[i] = &r.Events[i]
+	}
+	slices.SortStableFunc(byEnd, func(a, b *Event) int { return cmp.Compare(a.End(), b.End()) })
+	for _, e := range byEnd {
+		o.Event(*e)
 	}
 	if r.Latency != nil {
-		o.Latencies(r.Seconds, r.Latency.Histogram)
+		o.Latencies(r.Seconds, r.Latency.Histogram.Unpack())
 	}
 	o.Sample(Sample{At: r.Seconds, Operations: r.Operations, Counters: r.Counters, Gauges: r.Gauges})
 }

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"slices"
+	"time"
 
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
@@ -26,30 +27,30 @@ type Pool struct {
 	// StallsUnknown says that the runs come from a log that would not show stalls.
 	StallsUnknown bool
 
-	Events                         Events
 	Pauses, SafepointWaits, Stalls Summary
 	Latency                        Summary
-	Latencies                      Histogram
+
+	lost lostTimes
 }
 
 // NewPool pools runs, or returns nil if none measured anything. Partial runs
 // count only if there are no others, since they would tilt the sums.
 func NewPool(runs []*Result) *Pool {
 	anyWhole := slices.ContainsFunc(runs, func(r *Result) bool { return !r.Partial })
-	p := &Pool{Latencies: NewHistogram()}
+	p := &Pool{}
 	for _, r := range runs {
 		if r.Measured() && (!r.Partial || !anyWhole) {
 			p.add(r)
-			if r.Latency != nil {
-				p.Latencies.Merge(r.Latency.Histogram.Histogram)
-			}
 		}
 	}
 	if len(p.Runs) == 0 {
 		return nil
 	}
-	p.Pauses, p.Stalls = p.Events.Of(metrics.Pause).Lengths(), p.Events.Of(metrics.Stall).Lengths()
-	p.SafepointWaits, p.Latency = p.Events.SafepointWaits(), p.Latencies.Summary()
+	p.Pauses, p.SafepointWaits, p.Stalls = p.lost.summaries()
+	p.lost.safepointWaits = nil
+	if slices.ContainsFunc(p.Runs, func(r *Result) bool { return r.Latency != nil }) {
+		p.Latency = p.Latencies().Summary()
+	}
 	if slices.ContainsFunc(p.Runs, func(r *Result) bool { return r.Log != nil && r.SafepointWaits == nil }) {
 		p.SafepointWaits = Summary{}
 	}
@@ -69,7 +70,7 @@ func (p *Pool) add(r *Result) {
 	p.Missed += r.Missed
 	p.Slowest, p.Fastest = min(p.Slowest, r.Throughput), max(p.Fastest, r.Throughput)
 	p.PeakHeap = max(p.PeakHeap, r.PeakHeap)
-	p.Events = append(p.Events, r.Events...)
+	p.lost.add(r.Events)
 	p.StallsUnknown = p.StallsUnknown || r.Log != nil && r.Stalls == nil
 	sum := func(a, b Seconds) Seconds { return a + b }
 	p.CollectorCPU, p.MutatorCPU = ifBoth(p.CollectorCPU, r.CollectorCPU, sum), ifBoth(p.MutatorCPU, r.MutatorCPU, sum)
@@ -92,8 +93,24 @@ func (p *Pool) Each(measure func(*Result) float64) []float64 {
 	return values
 }
 
-// Throughput returns the operations a second over all the runs.
-func (p *Pool) Throughput() float64 { return float64(p.Operations) / float64(p.Seconds) }
+// Lengths returns how long each pause, or else each stall, took, shortest first. The caller must not change them.
+func (p *Pool) Lengths(kind metrics.Kind) []time.Duration {
+	if kind == metrics.Pause {
+		return p.lost.pauses
+	}
+	return p.lost.stalls
+}
+
+// Latencies merges the runs' histograms. It does so on each call, since thousands would be too large to keep.
+func (p *Pool) Latencies() Histogram {
+	all := NewHistogram()
+	for _, r := range p.Runs {
+		if r.Latency != nil {
+			all.Merge(r.Latency.Histogram.Unpack().Histogram)
+		}
+	}
+	return all
+}
 
 // Sustained reports whether every run kept up with its rate. If not, latency
 // measures the length of the run more than it does the collector.

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"example.com/gclab/heap"
-	"example.com/gclab/metrics"
 	"example.com/gclab/workload"
 )
 
@@ -87,85 +86,4 @@ type HeapUse struct {
 // Alone returns a comparison of this run alone.
 func (r *Result) Alone() *Comparison {
 	return &Comparison{Format: Format, Partial: r.Partial, Runs: []*Result{r}}
-}
-
-// Event is a [metrics.Event] as result files hold it.
-type Event struct {
-	Kind  metrics.Kind `json:"kind"`
-	Name  string       `json:"name"`
-	Cause string       `json:"cause,omitempty"`
-	// Collection numbers, from 1, the collection that a pause or phase is part of.
-	Collection int `json:"collection,omitempty"`
-	// Start counts from the start of the timed part.
-	Start   Seconds `json:"start_seconds"`
-	Seconds Seconds `json:"seconds"`
-	// SafepointWait is the part of a pause spent waiting for threads to stop.
-	SafepointWait Seconds `json:"safepoint_wait_seconds,omitempty"`
-	// Thread names the mutator that stalled, or the last thread to stop for a pause.
-	Thread           string    `json:"thread,omitempty"`
-	EvacuationFailed bool      `json:"evacuation_failed,omitempty"`
-	UsedBefore       heap.Size `json:"used_before_bytes"`
-	UsedAfter        heap.Size `json:"used_after_bytes"`
-	// Shifts are given to an [Observer], but are too many for a result to keep.
-	Shifts []Shift `json:"shifts,omitempty"`
-}
-
-// End returns when the event ended.
-func (e Event) End() Seconds { return e.Start + e.Seconds }
-
-// Shift is one worker's share of one parallel task.
-type Shift struct {
-	Worker     int
-	Start, End Seconds
-}
-
-func newShifts(measured []metrics.Shift, origin time.Time) []Shift {
-	var shifts []Shift
-	for _, s := range measured {
-		if s.End.After(origin) {
-			shifts = append(shifts, Shift{s.Worker, SecondsOf(max(0, s.Start.Sub(origin))), SecondsOf(s.End.Sub(origin))})
-		}
-	}
-	return shifts
-}
-
-func newEvent(e metrics.Event, origin time.Time) Event {
-	return Event{
-		Kind: e.Kind, Name: e.Name, Cause: e.Cause, Collection: e.Collection,
-		Start: SecondsOf(e.Start.Sub(origin)), Seconds: SecondsOf(e.Duration),
-		SafepointWait: SecondsOf(e.SafepointWait), Thread: e.Thread, EvacuationFailed: e.EvacuationFailed,
-		UsedBefore: e.UsedBefore, UsedAfter: e.UsedAfter,
-	}
-}
-
-// Events is a list of events, of one run or of several.
-type Events []Event
-
-// Of returns the events of one kind.
-func (events Events) Of(kind metrics.Kind) Events {
-	var chosen Events
-	for _, e := range events {
-		if e.Kind == kind {
-			chosen = append(chosen, e)
-		}
-	}
-	return chosen
-}
-
-// Lengths summarises how long the events took. They should be of one kind.
-func (events Events) Lengths() Summary {
-	return events.summarise(func(e Event) Seconds { return e.Seconds })
-}
-
-// SafepointWaits summarises the pauses' times to safepoint.
-func (events Events) SafepointWaits() Summary {
-	return events.Of(metrics.Pause).summarise(func(e Event) Seconds { return e.SafepointWait })
-}
-
-func (events Events) summarise(measure func(Event) Seconds) Summary {
-	samples := make([]time.Duration, len(events))
-	for i, e := range events {
-		samples[i] = measure(e).Duration()
-	}
-	return summarise(samples)
 }

@@ -166,7 +166,7 @@ func (r *run) result(design collector.Design, partial bool) *Result {
 	result.Throughput = float64(result.Operations) / float64(result.Seconds)
 	if r.latencies != nil {
 		r.latencies.flush(totals.At)
-		result.Latency = &Latency{r.latencies.all.Summary(), r.latencies.all}
+		result.Latency = NewLatency(r.latencies.all)
 	}
 	r.timed.tell(func(o Observer) { o.Sample(totals) })
 	if !partial {

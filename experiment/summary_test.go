@@ -20,7 +20,7 @@ func TestPercentilesAreNearestRanks(t *testing.T) {
 			samples = append(samples, time.Duration(i)*time.Millisecond)
 			_ = h.RecordValue(int64(i) * 1e6)
 		}
-		for tolerance, s := range map[float64]Summary{1e-12: summarise(samples), 1e-3: h.Summary()} {
+		for tolerance, s := range map[float64]Summary{1e-12: Summarise(samples), 1e-3: h.Summary()} {
 			got := []Seconds{s.P50, s.P99, s.P999, s.Max, s.Total}
 			for i, ms := range append(want[:], Seconds(n), Seconds(n*(n+1)/2)) {
 				if math.Abs(float64(got[i]*1000/ms)-1) > tolerance {
@@ -37,7 +37,7 @@ func TestAPoolKeepsSamplesAndKindsApart(t *testing.T) {
 		_ = h.RecordValues(int64(length), int64(pauses))
 		events := slices.Repeat(Events{{Kind: metrics.Pause, Seconds: SecondsOf(length)}}, pauses)
 		events = append(events, Event{Kind: metrics.Concurrent, Seconds: 5}, Event{Kind: metrics.Stall, Seconds: 2})
-		return &Result{Seconds: 10, Events: events, Latency: &Latency{Histogram: h}}
+		return &Result{Seconds: 10, Events: events, Latency: NewLatency(h)}
 	}
 	cut := result(1, time.Hour)
 	cut.Partial = true

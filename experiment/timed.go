@@ -1,8 +1,6 @@
 package experiment
 
 import (
-	"cmp"
-	"slices"
 	"sync"
 	"time"
 
@@ -148,8 +146,7 @@ func (t *timedPart) report(result *Result, totals Sample) {
 	result.PeakHeap, result.Counters, result.Gauges = t.peak, totals.Counters, totals.Gauges
 	result.GoCollector = new(t.goLast.plus(-1, t.goFirst))
 	result.Events = append(Events{}, t.events...)
-	slices.SortStableFunc(result.Events, func(a, b Event) int { return cmp.Compare(a.Start, b.Start) })
-	result.Pauses = new(t.events.Of(metrics.Pause).Lengths())
-	result.Stalls = new(t.events.Of(metrics.Stall).Lengths())
-	result.SafepointWaits = new(t.events.SafepointWaits())
+	result.Events.Sort()
+	pauses, waits, stalls := t.events.Summaries()
+	result.Pauses, result.SafepointWaits, result.Stalls = &pauses, &waits, &stalls
 }

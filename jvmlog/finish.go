@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/metrics"
 )
 
 // finish makes a log of what the run has gathered.
@@ -18,17 +17,14 @@ func (r *run) finish() *Log {
 	result.Workload = filepath.Base(family(r.Files[0]))
 	origin := r.placeInTime()
 
-	// One list holds each kind in turn, since a copy could take a gigabyte.
-	events := r.found.events(nil, origin, metrics.Pause)
-	result.Pauses = new(events.Lengths())
-	if r.SafepointTimed == result.Pauses.Count {
-		result.SafepointWaits = new(events.SafepointWaits())
+	result.Events, r.OtherSafepoints = r.found.events(origin), r.others.events(origin)
+	pauses, waits, stalls := result.Events.Summaries()
+	if result.Pauses = &pauses; r.SafepointTimed == pauses.Count {
+		result.SafepointWaits = &waits
 	}
 	if r.holdsStalls {
-		result.Stalls = new(r.found.events(events, origin, metrics.Stall).Lengths())
+		result.Stalls = &stalls
 	}
-	result.Events = r.found.events(events, origin, metrics.Pause, metrics.Stall, metrics.Concurrent)
-	r.OtherSafepoints = r.others.events(nil, origin, metrics.Pause)
 
 	if !r.announced && r.firstID > 0 {
 		r.Gaps = append(r.Gaps, fmt.Sprintf("The log begins at GC(%d). If it was rotated, give all its files.", r.firstID))
@@ -42,7 +38,7 @@ func (r *run) placeInTime() *time.Duration {
 		r.Gaps = append(r.Gaps, "The lines have no times, so the run's length and the events' starts are unknown: add the uptime decorator.")
 		return nil
 	}
-	origin := min(r.earliest, r.found.sort(), r.others.sort())
+	origin := min(r.earliest, r.found.earliest, r.others.earliest)
 	for i := range r.Heap {
 		r.Heap[i].End -= experiment.SecondsOf(origin)
 	}

@@ -41,7 +41,7 @@ type Log struct {
 	// Version is the JVM's, if the log gives it.
 	Version string
 	// Heap is every reading of the heap's use, also those of ZGC's cycles, which are not events.
-	Heap []HeapUse
+	Heap []experiment.HeapUse
 	// SafepointTimed counts the pauses that last their safepoint's total. The others
 	// last what the collector logged, which leaves out the time to safepoint.
 	SafepointTimed int64
@@ -51,9 +51,6 @@ type Log struct {
 	// Gaps says what is known to be missing from the log.
 	Gaps []string
 }
-
-// HeapUse is the heap in use around a collection that ended at a given time.
-type HeapUse = experiment.HeapUse
 
 // Annotated returns the result with all that a report must know of its log.
 func (l *Log) Annotated() *experiment.Result {

@@ -17,18 +17,25 @@ type label struct {
 	thread string
 }
 
-// A record is an event in a third of the space and without pointers, which is what
-// lets a list of millions grow and be sorted cheaply.
+// A record is an event in a third of the space and without pointers. Events are
+// made only once their number is known, since growing a list of millions would copy gigabytes.
 type record struct {
 	start, length, wait time.Duration
 	before, after       heap.Size
 	id, label           int32
 }
 
+// longestBlock is the most records that are allocated at a time.
+const longestBlock = 4096
+
 type records struct {
-	list    []record
-	labels  []label
-	numbers map[label]int32
+	// blocks never move, so they leave no garbage as they grow.
+	blocks [][]record
+	count  int
+	// earliest is the first start, or 0 if that is earlier.
+	earliest time.Duration
+	labels   []label
+	numbers  map[label]int32
 }
 
 func (r *records) add(kind metrics.Kind, p phase) {
@@ -41,35 +48,28 @@ func (r *records) add(kind metrics.Kind, p phase) {
 		number = int32(len(r.labels))
 		r.numbers[l], r.labels = number, append(r.labels, l)
 	}
-	if len(r.list) == cap(r.list) {
-		r.list = slices.Grow(r.list, len(r.list)) // append would grow it by only a quarter
+	last, start := len(r.blocks)-1, p.end-p.length
+	if last < 0 || len(r.blocks[last]) == cap(r.blocks[last]) {
+		r.blocks, last = append(r.blocks, make([]record, 0, min(r.count+1, longestBlock))), last+1
 	}
-	r.list = append(r.list, record{p.end - p.length, p.length, p.wait, p.before, p.after, int32(p.id), number})
+	r.blocks[last] = append(r.blocks[last], record{start, p.length, p.wait, p.before, p.after, int32(p.id), number})
+	r.count, r.earliest = r.count+1, min(r.earliest, start)
 }
 
-// sort puts the records in the order of their starts, and returns the first start, or 0.
-func (r *records) sort() time.Duration {
-	if len(r.list) == 0 {
-		return 0
-	}
-	slices.SortStableFunc(r.list, func(a, b record) int { return cmp.Compare(a.start, b.start) })
-	return r.list[0].start
-}
-
-// events overwrites space with the records of the given kinds. They start at 0 if there is no origin.
-func (r *records) events(space experiment.Events, origin *time.Duration, kinds ...metrics.Kind) experiment.Events {
-	events := slices.Grow(space[:0], len(r.list))
-	for _, e := range r.list {
-		l := &r.labels[e.label]
-		if !slices.Contains(kinds, l.kind) {
-			continue
+// events returns the records in full, in the order of their starts. They start at 0 if there is no origin.
+func (r *records) events(origin *time.Duration) experiment.Events {
+	events := slices.Grow(experiment.Events(nil), r.count)
+	for _, block := range r.blocks {
+		for _, e := range block {
+			l := &r.labels[e.label]
+			events = append(events, experiment.Event{
+				Kind: l.kind, Name: l.name, Cause: l.cause, Thread: l.thread, EvacuationFailed: l.evacuationFailed,
+				Collection: int(e.id) + 1, UsedBefore: e.before, UsedAfter: e.after,
+				Start:   experiment.SecondsOf(e.start - *cmp.Or(origin, &e.start)),
+				Seconds: experiment.SecondsOf(e.length), SafepointWait: experiment.SecondsOf(e.wait),
+			})
 		}
-		events = append(events, experiment.Event{
-			Kind: l.kind, Name: l.name, Cause: l.cause, Thread: l.thread, EvacuationFailed: l.evacuationFailed,
-			Collection: int(e.id) + 1, UsedBefore: e.before, UsedAfter: e.after,
-			Start:   experiment.SecondsOf(e.start - *cmp.Or(origin, &e.start)),
-			Seconds: experiment.SecondsOf(e.length), SafepointWait: experiment.SecondsOf(e.wait),
-		})
 	}
+	events.Sort()
 	return events
 }

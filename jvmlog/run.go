@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
@@ -199,27 +198,6 @@ func (r *run) heading(title string) heading {
 }
 
 func (r *run) noteUse(f figures) {
-	r.Heap = append(r.Heap, HeapUse{End: experiment.SecondsOf(r.now), Before: f.before, After: f.after})
+	r.Heap = append(r.Heap, experiment.HeapUse{End: experiment.SecondsOf(r.now), Before: f.before, After: f.after})
 	r.Result.PeakHeap = max(r.Result.PeakHeap, f.before, f.after)
-}
-
-// A span follows the times of a run's lines. Threads may log slightly out of order.
-type span struct {
-	hasClock bool
-	// origin and started are the first line's clock and time of day.
-	origin                time.Duration
-	started               time.Time
-	now, earliest, latest time.Duration
-}
-
-func (s *span) tick(d decorators) {
-	clock, ok := d.clock()
-	if !ok {
-		return
-	}
-	if !s.hasClock {
-		s.hasClock, s.origin, s.started = true, clock, d.wall()
-	}
-	s.now = clock - s.origin
-	s.earliest, s.latest = min(s.earliest, s.now), max(s.latest, s.now)
 }

@@ -78,7 +78,7 @@ func (g *grid) againstHeap(s section) []Figure {
 	pens := g.pens()
 	for _, column := range s.columns() {
 		p := s.pools[column]
-		t := traitsOf(p.Runs[0])
+		t := g.traits[p.Runs[0]]
 		// Large heaps are not pre-touched, and that must not break a curve in two.
 		label := slices.DeleteFunc(slices.Clone(g.labels[column]), func(part string) bool { return part == t[traitHeap] || part == t[traitPreTouch] })
 		stops, top = append(stops, stop{subject{name: phrase(label...), pen: pens[column], Pool: p}, float64(p.Runs[0].Heap)}), max(top, p.Runs[0].Heap)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
@@ -18,31 +19,35 @@ type phase struct {
 }
 
 // byPhase returns the phases kind by kind, in the order of their first starts.
-func byPhase(events experiment.Events) []phase {
+func byPhase(runs ...*experiment.Result) []phase {
 	var all []phase
 	for _, kind := range []metrics.Kind{metrics.Pause, metrics.Stall, metrics.Concurrent} {
 		var names []string
-		byName := map[string]experiment.Events{}
-		for _, e := range events.Of(kind) {
-			if byName[e.Name] == nil {
-				names = append(names, e.Name)
+		lengths := map[string][]time.Duration{}
+		for _, r := range runs {
+			for i := range r.Events {
+				if e := &r.Events[i]; e.Kind == kind {
+					if lengths[e.Name] == nil {
+						names = append(names, e.Name)
+					}
+					lengths[e.Name] = append(lengths[e.Name], e.Seconds.Duration())
+				}
 			}
-			byName[e.Name] = append(byName[e.Name], e)
 		}
 		for _, name := range names {
-			all = append(all, phase{kind, Plain(name), byName[name].Lengths()})
+			all = append(all, phase{kind, Plain(name), experiment.Summarise(lengths[name])})
 		}
 	}
 	return all
 }
 
 // phases returns a line for each phase.
-func phases(events experiment.Events) string {
+func phases(r *experiment.Result) string {
 	p50, _, _, highest := percentiles()
 	t := newTable(cells("Phase", "count", p50.name, highest.name, "total"), 2, 3, 4, 5)
 	var thin bool
 	var kind metrics.Kind
-	for _, p := range byPhase(events) {
+	for _, p := range byPhase(r) {
 		if p.kind != kind {
 			t.AppendSeparator()
 		}

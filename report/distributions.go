@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
@@ -31,18 +30,6 @@ func timeAxis(label string, times []float64) chart.Axis {
 	return chart.Decades(label, max(slices.Min(times), 1e-9), max(slices.Max(times), 1e-9), timeLabel)
 }
 
-// lengths returns how long a pool's events of one kind took, shortest first.
-func lengths(p *experiment.Pool, kind metrics.Kind) []float64 {
-	var seconds []float64
-	for _, e := range p.Events {
-		if e.Kind == kind {
-			seconds = append(seconds, float64(e.Seconds))
-		}
-	}
-	slices.Sort(seconds)
-	return seconds
-}
-
 // loads names the loads that subjects were under.
 func loads(subjects []subject) string {
 	var names []string
@@ -66,8 +53,8 @@ func (g *grid) distributions(leading []subject) []Figure {
 func eventsByPercentile(noun string, kind metrics.Kind, subjects []subject) []Figure {
 	var curves []chart.Series
 	for _, s := range subjects {
-		sorted := lengths(s.Pool, kind)
-		curves = appendTail(curves, s, int64(len(sorted)), func(rank int64) float64 { return sorted[rank-1] })
+		sorted := s.Lengths(kind)
+		curves = appendTail(curves, s, int64(len(sorted)), func(rank int64) float64 { return sorted[rank-1].Seconds() })
 	}
 	return byPercentile(noun, noun+" by percentile", loads(subjects), curves)
 }
@@ -76,7 +63,8 @@ func latencyByPercentile(load section, subjects []subject) []Figure {
 	var curves []chart.Series
 	for _, s := range subjects {
 		s.name += either(s.Sustained(), "", " (fell behind)")
-		curves = appendTail(curves, s, s.Latency.Count, func(rank int64) float64 { return s.Latencies.Ranked(rank).Seconds() })
+		latencies := s.Latencies()
+		curves = appendTail(curves, s, s.Latency.Count, func(rank int64) float64 { return latencies.Ranked(rank).Seconds() })
 	}
 	return byPercentile("Latency", "Latency at "+decimal(load.rate),
 		load.title()+", from each operation's planned start.", curves)
@@ -119,10 +107,13 @@ func eventHistograms(subjects []subject) []Figure {
 	var times []float64
 	for _, s := range subjects {
 		for _, kind := range []metrics.Kind{metrics.Pause, metrics.Stall} {
-			if values := lengths(s.Pool, kind); len(values) > 0 {
-				rows = append(rows, chart.Samples{Name: s.name + ": " + plural(len(values), string(kind)), Pen: s.pen, Values: values})
-				times = append(times, values...)
+			lengths := s.Lengths(kind)
+			if len(lengths) == 0 {
+				continue
 			}
+			rows = append(rows, chart.Samples{Name: s.name + ": " + plural(len(lengths), string(kind)), Pen: s.pen, Times: lengths})
+			firstAboveZero, _ := slices.BinarySearch(lengths, 1)
+			times = append(times, lengths[min(firstAboveZero, len(lengths)-1)].Seconds(), lengths[len(lengths)-1].Seconds())
 		}
 	}
 	if len(rows) == 0 {
@@ -130,42 +121,4 @@ func eventHistograms(subjects []subject) []Figure {
 	}
 	return []Figure{{"histograms", "How many of each length", loads(subjects) + " Each row is scaled to its fullest bin.",
 		chart.Histograms(timeAxis("Length", times), rows)}}
-}
-
-func utilisation(subjects []subject) []Figure {
-	if subjects = slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return s.Seconds == 0 }); len(subjects) == 0 {
-		return nil
-	}
-	// The axis starts below the shortest of the collectors' longest pauses, where every curve is at zero.
-	windows := []float64{time.Millisecond.Seconds()}
-	for _, s := range subjects {
-		windows = append(windows, float64(s.Pauses.Max), float64(s.Runs[0].Seconds))
-	}
-	x := timeAxis("Window", windows)
-	var curves []chart.Series
-	for _, s := range subjects {
-		curves = append(curves, chart.Series{Name: s.name, Pen: s.pen, Points: utilisationCurve(s.Runs, x.Min)})
-	}
-	y := chart.Axis{Label: "Left to the program", Max: 1, Format: shareLabel}
-	return []Figure{{"utilisation", "Minimum mutator utilisation",
-		loads(subjects) + " In the worst window of each length, the share in which no mutator was paused or stalled.", chart.Lines(x, y, curves)}}
-}
-
-// utilisationCurve has, for each window up to the shortest run, the worst of the runs.
-func utilisationCurve(runs []*experiment.Result, shortest float64) []chart.Point {
-	longest := math.Inf(1)
-	for _, r := range runs {
-		longest = min(longest, float64(r.Seconds))
-	}
-	points := make([]chart.Point, curvePoints)
-	for i := range points {
-		points[i] = chart.Point{X: min(longest, shortest*math.Pow(longest/shortest, float64(i)/(curvePoints-1))), Y: 1}
-	}
-	for _, r := range runs {
-		lost := covered(r, metrics.Pause, metrics.Stall)
-		for i, point := range points {
-			points[i].Y = min(point.Y, minimumUtilisation(lost, point.X))
-		}
-	}
-	return points
 }

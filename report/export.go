@@ -71,8 +71,6 @@ func summaryMeasures(stem string, summary *experiment.Summary) []measure {
 	}
 }
 
-func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-
 // parameter is a setting that sets runs apart. Its value is empty if it does not apply.
 type parameter struct{ name, value string }
 

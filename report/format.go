@@ -1,13 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/jedib0t/go-pretty/v6/table"
-	"github.com/jedib0t/go-pretty/v6/text"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
@@ -64,6 +64,19 @@ func percent(part, whole experiment.Seconds) string {
 	return figure(100*float64(part/whole)) + "%"
 }
 
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func present(parts ...string) []string {
+	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
+}
+
+func phrase(parts ...string) string { return strings.Join(present(parts...), ", ") }
+
 // list joins items as prose does.
 func list(items []string) string {
 	last := len(items) - 1
@@ -80,28 +93,11 @@ func plural[T int | int64](n T, noun string) string {
 	return count(n) + " " + noun + "s"
 }
 
-func cells(first string, rest ...string) table.Row {
-	row := table.Row{first}
-	for _, cell := range rest {
-		row = append(row, cell)
+func exactRate(rate float64) string {
+	if whole := int64(rate); float64(whole) == rate {
+		return count(whole)
 	}
-	return row
+	return fmt.Sprint(rate)
 }
 
-// newTable returns a table ruled across only, with the given columns, counted from 1, set to the right.
-func newTable(header table.Row, right ...int) table.Writer {
-	style := table.StyleLight
-	style.Format.Header = text.FormatDefault
-	style.Options.DrawBorder, style.Options.SeparateColumns = false, false
-	style.Box.PaddingLeft, style.Box.PaddingRight = "", "  "
-	t := table.NewWriter()
-	t.SetStyle(style)
-	t.SuppressTrailingSpaces()
-	t.AppendHeader(header)
-	var configs []table.ColumnConfig
-	for _, number := range right {
-		configs = append(configs, table.ColumnConfig{Number: number, Align: text.AlignRight, AlignHeader: text.AlignRight})
-	}
-	t.SetColumnConfigs(configs)
-	return t
-}
+func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }

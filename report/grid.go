@@ -19,7 +19,26 @@ type grid struct {
 	common traits
 	// sameWork says that the columns differ only in how memory was managed.
 	sameWork bool
-	runs     []*experiment.Result
+	// varies marks the traits that are not common.
+	varies [traitCount]bool
+	runs   []*experiment.Result
+	// namesakes counts the columns of each collector.
+	namesakes map[string]int
+	shared
+}
+
+// shared is what is worked out once, for a grid and the grids of its works.
+type shared struct {
+	traits map[*experiment.Result]traits
+	// pools are found by the first of their runs.
+	pools map[*experiment.Result]*experiment.Pool
+}
+
+func (s shared) pool(repeats []*experiment.Result) *experiment.Pool {
+	if s.pools[repeats[0]] == nil {
+		s.pools[repeats[0]] = experiment.NewPool(repeats)
+	}
+	return s.pools[repeats[0]]
 }
 
 // section is the runs at one rate, which is 0 for a closed loop.
@@ -31,122 +50,66 @@ type section struct {
 	overheads map[*experiment.Pool]overhead
 }
 
-// traits are the phrases that describe a run, but for its collector and rate.
-type traits [traitCount]string
-
-const (
-	traitWorkload = iota
-	traitSize
-	traitLength
-	traitMutators
-	traitSeed
-	// The traits above make up the work; those below, where it is done.
-	traitHeap
-	traitWorkers
-	traitPages
-	traitPreTouch
-	traitVerify
-	traitMachine
-	traitBuild
-	traitCount
-)
-
-func traitsOf(r *experiment.Result) (t traits) {
-	t[traitWorkload] = r.Workload + either(r.Definition == nil, "", " #"+r.Edition())
-	t[traitHeap] = either(r.Heap > 0, r.Heap.String()+" heap", "")
-	if r.Mutators > 0 { // a file from another tool may have no settings
-		t[traitSize] = "size " + count(r.Size)
-		t[traitLength] = either(r.Duration > 0, timespan(r.Duration), count(r.Ops)+" ops")
-		t[traitMutators] = plural(r.Mutators, "mutator")
-		t[traitSeed] = fmt.Sprintf("seed %d", r.Seed)
-		t[traitWorkers] = either(r.Workers > 0, plural(r.Workers, "GC worker"), "")
-		t[traitPages] = either(r.HugePages, "", "no huge pages")
-		t[traitPreTouch] = either(r.PreTouch, "", "no pre-touch")
-		t[traitVerify] = either(r.Verify, "verified", "")
-	}
-	if m, b := r.Machine, r.Build; r.Log != nil {
-		t[traitWorkload], t[traitBuild] = r.Log.Name, either(r.Log.Version == "", "", "JDK "+r.Log.Version)
-		t[traitMachine] = either(m.Cores > 0, plural(m.Cores, "core"), "")
-	} else if m.Cores > 0 {
-		t[traitMachine] = plural(m.Cores, "core") + " of " + phrase(m.CPU, m.OS+"/"+m.Arch)
-		t[traitBuild] = phrase(b.Go, fmt.Sprintf("%.7s", b.Revision)+either(b.Modified, "+", ""), b.Tags, either(b.Race, "race", ""))
-	}
-	for i := range t {
-		t[i] = Plain(t[i])
-	}
-	return t
-}
-
-func either(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
-}
-
-func present(parts ...string) []string {
-	return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
-}
-
-func phrase(parts ...string) string { return strings.Join(present(parts...), ", ") }
-
 // newGrid returns nil if no run measured anything.
 func newGrid(runs []*experiment.Result) *grid {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r *experiment.Result) bool { return !r.Measured() })
 	if len(runs) == 0 {
 		return nil
 	}
-	g := &grid{common: traitsOf(runs[0]), sameWork: true, runs: runs}
+	return shared{traitsOfAll(runs), map[*experiment.Result]*experiment.Pool{}}.gridOf(runs)
+}
+
+func (s shared) gridOf(runs []*experiment.Result) *grid {
+	g := &grid{shared: s, common: s.traits[runs[0]], sameWork: true, runs: runs, namesakes: map[string]int{}}
 	for _, r := range runs {
-		for i, trait := range traitsOf(r) {
+		for i, trait := range s.traits[r] {
 			if trait != g.common[i] {
-				g.common[i] = ""
+				g.common[i], g.varies[i] = "", true
 				// Runs of different lengths still compare, by their rates.
 				g.sameWork = g.sameWork && (i == traitLength || i >= traitHeap)
 			}
 		}
 	}
-	byRate := map[float64]map[int][]*experiment.Result{}
-	for _, r := range runs {
-		if byRate[r.Rate] == nil {
-			byRate[r.Rate] = map[int][]*experiment.Result{}
+	columns := groupBy(runs, g.identity)
+	byRate := map[float64][]*experiment.Pool{}
+	for column, alike := range columns {
+		label := g.label(alike[0])
+		g.labels = append(g.labels, label)
+		g.namesakes[label[0]]++
+		for _, repeats := range groupBy(alike, func(r *experiment.Result) float64 { return r.Rate }) {
+			rate := repeats[0].Rate
+			if byRate[rate] == nil {
+				byRate[rate] = make([]*experiment.Pool, len(columns))
+			}
+			byRate[rate][column] = s.pool(repeats)
 		}
-		column := g.column(r)
-		byRate[r.Rate][column] = append(byRate[r.Rate][column], r)
 	}
 	for _, rate := range slices.Sorted(maps.Keys(byRate)) {
-		s := section{rate: rate}
-		for column := range g.labels {
-			s.pools = append(s.pools, experiment.NewPool(byRate[rate][column]))
+		next := section{rate: rate, pools: byRate[rate]}
+		if rate == 0 && g.sameWork && !g.varies[traitMachine] {
+			next.overheads = next.lowerBoundOverheads()
 		}
-		if rate == 0 && g.sameWork && !g.differsIn(traitMachine) {
-			s.overheads = s.lowerBoundOverheads()
-		}
-		g.sections = append(g.sections, s)
+		g.sections = append(g.sections, next)
 	}
 	return g
-}
-
-func (g *grid) differsIn(trait int) bool {
-	return slices.ContainsFunc(g.runs, func(r *experiment.Result) bool { return traitsOf(r)[trait] != g.common[trait] })
 }
 
 // works returns a grid for the runs of each piece of work, and one for all logs.
 func (g *grid) works() []*grid {
 	var grids []*grid
 	for _, runs := range groupBy(g.runs, func(r *experiment.Result) string {
-		t := traitsOf(r)
+		t := g.traits[r]
 		t[traitLength] = ""
 		return either(r.Log != nil, "", phrase(t[:traitHeap]...))
 	}) {
-		grids = append(grids, newGrid(runs))
+		grids = append(grids, g.gridOf(runs))
 	}
 	return grids
 }
 
 // groupBy keeps the order in which keys first appear.
-func groupBy[T any](items []T, keyOf func(T) string) (groups [][]T) {
-	places := map[string]int{}
+func groupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
+	places := map[Key]int{}
 	for _, item := range items {
 		key := keyOf(item)
 		if _, known := places[key]; !known {
@@ -157,34 +120,32 @@ func groupBy[T any](items []T, keyOf func(T) string) (groups [][]T) {
 	return groups
 }
 
-// column returns the column that a run belongs in, and adds it if it is new.
-func (g *grid) column(r *experiment.Result) int {
-	label := []string{Plain(r.Collector)}
-	for _, name := range slices.Sorted(maps.Keys(r.Options)) {
-		label = append(label, Plain(strings.TrimPrefix(name, r.Collector+".")+"="+r.Options[name]))
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Inject)) {
-		label = append(label, Plain(name+"="+r.Inject[name]))
-	}
-	for i, trait := range traitsOf(r) {
+// identity is equal for the runs of one column.
+type identity struct {
+	collector, options, faults string
+	traits
+}
+
+func (g *grid) identity(r *experiment.Result) identity {
+	return identity{r.Collector, strings.Join(assignments(r.Options), "\n"), strings.Join(assignments(r.Inject), "\n"), g.traits[r]}
+}
+
+// label returns the collector of a run, and all that sets its column apart.
+func (g *grid) label(r *experiment.Result) []string {
+	label := append([]string{Plain(r.Collector)}, choices(r.Settings)...)
+	for i, trait := range g.traits[r] {
 		if trait != g.common[i] {
 			label = append(label, trait)
 		}
 	}
-	if i := slices.IndexFunc(g.labels, func(known []string) bool { return slices.Equal(known, label) }); i >= 0 {
-		return i
-	}
-	g.labels = append(g.labels, label)
-	return len(g.labels) - 1
+	return label
 }
 
 // name returns a column's label as a sentence uses it: the collector alone, if that is enough.
 func (g *grid) name(column int) string {
 	label := g.labels[column]
-	for other := range g.labels {
-		if other != column && g.labels[other][0] == label[0] && len(label) > 1 {
-			return fmt.Sprintf("%s (%s)", label[0], phrase(label[1:]...))
-		}
+	if g.namesakes[label[0]] > 1 && len(label) > 1 {
+		return fmt.Sprintf("%s (%s)", label[0], phrase(label[1:]...))
 	}
 	return label[0]
 }
@@ -207,13 +168,6 @@ func (s section) title() string {
 		return either(logs == 0, "Closed loop", either(logs == len(s.columns()), "As logged", "Closed loop, or as logged"))
 	}
 	return "Open loop, " + exactRate(s.rate) + " ops/s"
-}
-
-func exactRate(rate float64) string {
-	if whole := int64(rate); float64(whole) == rate {
-		return count(whole)
-	}
-	return fmt.Sprint(rate)
 }
 
 // columns returns the columns that have runs in this section.

@@ -25,14 +25,13 @@ func bound(bucket int) time.Duration {
 	return time.Duration([]float64{1, 2, 5}[bucket%3]*math.Pow10(bucket/3)) * time.Microsecond
 }
 
-func newDistribution(name string, events experiment.Events) distribution {
+// newDistribution takes lengths in rising order.
+func newDistribution(name string, lengths []time.Duration) distribution {
 	d := distribution{name, map[int]int{}}
-	for _, e := range events {
-		bucket := 0
-		for e.Seconds.Duration() > bound(bucket) {
-			bucket++
+	for bucket := 0; len(lengths) > 0; bucket++ {
+		if n, _ := slices.BinarySearch(lengths, bound(bucket)+1); n > 0 {
+			d.counts[bucket], lengths = n, lengths[n:]
 		}
-		d.counts[bucket]++
 	}
 	return d
 }
@@ -51,19 +50,22 @@ func (d distribution) bar(bucket int) string {
 func (g *grid) histograms() string {
 	s := g.sections[0]
 	var distributions []distribution
-	var names []string
 	var buckets []int
 	for _, column := range s.columns() {
 		for _, kind := range []metrics.Kind{metrics.Pause, metrics.Stall} {
-			if events := s.pools[column].Events.Of(kind); len(events) > 0 {
-				d := newDistribution(g.name(column)+" "+string(kind)+"s", events)
-				distributions, names = append(distributions, d), append(names, d.name)
+			if lengths := s.pools[column].Lengths(kind); len(lengths) > 0 {
+				d := newDistribution(g.name(column)+" "+string(kind)+"s", lengths)
+				distributions = append(distributions, d)
 				buckets = slices.AppendSeq(buckets, maps.Keys(d.counts))
 			}
 		}
 	}
 	if len(buckets) == 0 {
 		return ""
+	}
+	var names []string
+	for _, d := range distributions {
+		names = append(names, wrapAt(headingWidth(len("100 ms")+columnGap, len(distributions)), d.name))
 	}
 	t := newTable(cells("Up to", names...), 1)
 	for bucket := slices.Min(buckets); bucket <= slices.Max(buckets); bucket++ {

@@ -14,7 +14,7 @@ func (g *grid) notes(c *experiment.Comparison) []string {
 	return present(slices.Concat([]string{
 		either(c.Partial, "Partial: this was interrupted. A run that was cut short counts only where there is no whole one.", ""),
 		either(verified, "Verification runs inside pauses, so these times say little about the collector.", ""),
-		either(len(logs) == 0 && (g.differsIn(traitMachine) || g.differsIn(traitBuild)),
+		either(len(logs) == 0 && (g.varies[traitMachine] || g.varies[traitBuild]),
 			"These runs come from different machines or builds. They are not pooled, and that may be why they differ.", ""),
 	}, failures(c), idleControls(c), logs)...)
 }
@@ -70,7 +70,7 @@ func failedRun(f *experiment.Failure) string {
 		return Plain(f.Collector)
 	}
 	return Plain(fmt.Sprintf("%s (%s)", f.Collector,
-		phrase(s.Workload, s.Heap.String(), phrase(assignments(s.Options)...), either(s.Rate > 0, exactRate(s.Rate)+" ops/s", ""))))
+		phrase(s.Workload, s.Heap.String(), phrase(choices(s.Settings)...), either(s.Rate > 0, exactRate(s.Rate)+" ops/s", ""))))
 }
 
 func idleControls(c *experiment.Comparison) []string {

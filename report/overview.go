@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/heap"
-	"example.com/gclab/workload"
 )
 
 // mostSideBySide is how many columns fit a terminal, and how many rates a screen.
@@ -74,13 +72,10 @@ func (g *grid) overviews() []overview {
 }
 
 func (o overview) String() string {
-	var right []int
-	for i := range o.Headings {
-		right = append(right, i+2)
-	}
-	t := newTable(cells("", o.Headings...), right...)
+	t := newFigureTable(o.Headings)
+	_, taken := widths(append([]line{{Cells: o.Headings}}, o.Lines...))
 	for _, l := range o.Lines {
-		t.AppendRow(cells(l.Name, l.Cells...))
+		t.AppendRow(cells(wrapAt(max(narrowestName, pageWidth-taken-columnGap), l.Name), l.Cells...))
 	}
 	return strings.Join(present(o.Title, t.Render(), o.Footnote), "\n")
 }
@@ -94,43 +89,3 @@ func asText(tables []overview) string {
 }
 
 func (g *grid) overviewText() string { return asText(g.overviews()) }
-
-func (g *grid) achieved() string { return asText(g.achievements()) }
-
-// achievements sets what each workload file asked for beside what its first whole run did.
-func (g *grid) achievements() []overview {
-	var all []overview
-	runs := slices.DeleteFunc(slices.Clone(g.runs), func(r *experiment.Result) bool { return len(r.Figures) == 0 })
-	for _, alike := range groupBy(runs, func(r *experiment.Result) string { return r.Edition() + traitsOf(r)[traitSize] }) {
-		o := overview{Title: "What the first run of " + traitsOf(alike[0])[traitWorkload] + " did", Headings: []string{"asked", "achieved"}}
-		for _, f := range alike[0].Figures {
-			o.Lines = append(o.Lines, line{Plain(f.Name), []string{inUnit(f.Asked, f.Unit), inUnit(f.Achieved, f.Unit)}})
-		}
-		all = append(all, o)
-	}
-	return all
-}
-
-func inUnit(value float64, unit workload.Unit) string {
-	switch unit {
-	case workload.Bytes:
-		return heap.Size(value + 0.5).String()
-	case workload.Share:
-		return shareLabel(value)
-	default:
-		return figure(value)
-	}
-}
-
-// MinHeaps returns a line for each collector's smallest heap on one workload.
-func MinHeaps(found []experiment.MinHeap) string {
-	work := traitsOf(&experiment.Result{Spec: found[0].Spec})
-	o := overview{Title: wrap(phrase(work[:traitHeap]...)), Headings: []string{"Minimum heap", "Too small", "which", "Runs"}}
-	for _, m := range found {
-		limited := m.TooSmall > 0
-		o.Lines = append(o.Lines, line{m.Collector, []string{
-			m.Heap.String(), either(limited, m.TooSmall.String(), absent), either(limited, failureWords(m.Why), "it takes no less"), count(m.Runs),
-		}})
-	}
-	return paragraphs(o.String())
-}

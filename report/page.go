@@ -113,7 +113,7 @@ func (p *page) fill(g *grid) {
 	p.Setting = g.setting()
 	sections, footnote := g.lines()
 	p.Tables, p.Footnote = split(p.Columns, sections), footnote
-	p.Settings, p.Chapters = settings(first), g.chapters()
+	p.Settings, p.Chapters = g.settings(first), g.chapters()
 }
 
 func (p *page) conclude(g *grid, limit experiment.LatencyLimit) {

@@ -67,7 +67,7 @@ func timeline(s subject) []Figure {
 
 func timeByPhase(s subject) []Figure {
 	shades := map[metrics.Kind]chart.Shade{metrics.Pause: chart.Full, metrics.Stall: chart.Black, metrics.Concurrent: chart.Pale}
-	all := byPhase(s.Events)
+	all := byPhase(s.Runs...)
 	var bars []chart.Bar
 	longest := 1e-6
 	for _, p := range all[:min(len(all), mostPhasesDrawn)] {

@@ -10,19 +10,10 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
-
-	"github.com/jedib0t/go-pretty/v6/text"
 
 	"example.com/gclab/experiment"
 )
-
-// pageWidth is where prose is wrapped.
-const pageWidth = 80
-
-var timeAndUnit = regexp.MustCompile(`(\d) ([nµm]?s)\b`)
 
 const nothingMeasured = "Interrupted before anything was measured.\n"
 
@@ -50,7 +41,7 @@ func Run(r *experiment.Result) string {
 	if g == nil {
 		return nothingMeasured
 	}
-	return paragraphs(g.heading(), g.table(), g.histograms(), g.achieved(), phases(r.Events), counters(r.Counters),
+	return paragraphs(g.heading(), g.table(), g.histograms(), g.achieved(), phases(r), counters(r.Counters),
 		wrap(straggler(r.Events)), wrap(g.notes(c)...), checksums(c))
 }
 
@@ -75,23 +66,4 @@ func checksums(c *experiment.Comparison) string {
 		return fmt.Sprintf("All %d runs gave the checksum %s.", len(sums), sums[0])
 	}
 	return fmt.Sprintf("Checksums agree wherever runs did the same operations (%d of %d runs).", checked, len(sums))
-}
-
-// paragraphs joins the parts that are not empty.
-func paragraphs(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n"
-}
-
-func wrap(sentences ...string) string { return wrapAt(pageWidth, sentences...) }
-
-// wrapAt begins each sentence on a new line, and keeps a time with its unit.
-func wrapAt(width int, sentences ...string) string {
-	const tie = "\ue000" // of private use, so Plain lets none through
-	var lines []string
-	for _, sentence := range sentences {
-		for line := range strings.Lines(text.WrapSoft(timeAndUnit.ReplaceAllString(sentence, "${1}"+tie+"$2"), width)) {
-			lines = append(lines, strings.ReplaceAll(strings.TrimRight(line, " \n"), tie, " "))
-		}
-	}
-	return strings.Join(lines, "\n")
 }

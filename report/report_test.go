@@ -27,8 +27,9 @@ func closed(collector string, seconds experiment.Seconds, lists ...experiment.Ev
 
 // open makes r a run at 100,000 operations a second, all of one latency.
 func open(r *experiment.Result, nanoseconds int64) *experiment.Result {
-	r.Rate, r.Latency = 1e5, &experiment.Latency{Histogram: experiment.NewHistogram()}
-	_ = r.Latency.Histogram.RecordValues(nanoseconds, 1e6)
+	h := experiment.NewHistogram()
+	_ = h.RecordValues(nanoseconds, 1e6)
+	r.Rate, r.Latency = 1e5, experiment.NewLatency(h)
 	return r
 }
 
@@ -146,4 +147,31 @@ func TestTheHighestRateWithinALimit(t *testing.T) {
 		Runs:         []*experiment.Result{at("a", 100, 1e3), at("a", 200, 1e3), at("b", 100, 1e3), at("b", 200, 1e9)},
 		LatencyLimit: experiment.LatencyLimit{Percentile: 99, Most: 1e6},
 	}), "within 1 ms was at least 200 ops/s under a and 100 ops/s under b.")
+}
+
+func TestAnOptionIsHeadedAlikeUnderEveryCollector(t *testing.T) {
+	g1, variant := closed("g1", 1), closed("greedy", 1)
+	g1.Options = map[string]string{"g1.pause-goal": "5ms"}
+	variant.Options = g1.Options
+	expect(t, compared(g1, variant), "pause-goal=5ms pause-goal=5ms", "!g1.")
+}
+
+func TestLogsAreHeadedByShortNamesWithinThePage(t *testing.T) {
+	const folder = "/var/log/a-service-with-a-long-name/production/"
+	runs := []*experiment.Result{closed("g1", 1, events(metrics.Pause, 1, 0.01))}
+	runs[0].Machine = experiment.Machine{Cores: 64, CPU: "Big Iron 9000 Processor", OS: "linux", Arch: "amd64"}
+	for _, name := range []string{"before/gc.log", "after/gc.log", "after/gc-2026-01-02_03-04-05-pid12345.log"} {
+		runs = append(runs, &experiment.Result{
+			Spec: experiment.Spec{Collector: "hotspot-g1"}, Seconds: 1, Events: events(metrics.Pause, 1, 0.01),
+			Log: &experiment.LogSource{Name: folder + name, Version: "25.0.1+8-LTS"},
+		})
+		text := compared(runs...)
+		expect(t, text, "!production", "gc.log")
+		for line := range strings.SplitSeq(text, "\n") {
+			if len([]rune(line)) > pageWidth {
+				t.Errorf("%q overruns the page in:\n%s", line, text)
+			}
+		}
+	}
+	expect(t, compared(runs...), "before/gc.log", "after/gc.log", "!after/gc-2026")
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -28,16 +27,8 @@ func optionsInForce(r *experiment.Result) []string {
 	return options
 }
 
-func assignments(values map[string]string) []string {
-	var all []string
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		all = append(all, name+"="+values[name])
-	}
-	return all
-}
-
 // settings returns what is needed to repeat each column's runs. A line on which all agree has one cell.
-func settings(first section) []line {
+func (g *grid) settings(first section) []line {
 	setting := func(name string, value func(*experiment.Result) string) row {
 		return row{name, func(p *experiment.Pool) string {
 			text := Plain(value(p.Runs[0]))
@@ -48,7 +39,7 @@ func settings(first section) []line {
 		return setting(name, func(r *experiment.Result) string {
 			var parts []string
 			for _, i := range which {
-				parts = append(parts, traitsOf(r)[i])
+				parts = append(parts, g.traits[r][i])
 			}
 			return phrase(parts...)
 		})

@@ -60,13 +60,13 @@ func (g *grid) lines() (sections [][]line, footnote string) {
 }
 
 func (g *grid) table() string {
-	var headers []string
-	var right []int
-	for column, label := range g.labels {
-		headers, right = append(headers, strings.Join(present(label...), "\n")), append(right, column+2)
-	}
-	t := newTable(cells("", headers...), right...)
 	sections, footnote := g.lines()
+	names, _ := widths(slices.Concat(sections...))
+	var headers []string
+	for _, label := range g.labels {
+		headers = append(headers, wrapAt(headingWidth(names, len(g.labels)), label...))
+	}
+	t := newFigureTable(headers)
 	for _, lines := range sections {
 		t.AppendSeparator()
 		for _, l := range lines {

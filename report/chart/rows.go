@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"time"
 
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -18,11 +19,11 @@ const (
 	paleStrength  = 0.4
 )
 
-// Samples is a named set of values.
+// Samples is a named set of times.
 type Samples struct {
-	Name   string
-	Pen    Pen
-	Values []float64
+	Name  string
+	Pen   Pen
+	Times []time.Duration
 }
 
 // Histograms draws one row for each set, on a common log axis. Each row is
@@ -38,8 +39,8 @@ func Histograms(axis Axis, rows []Samples) Chart {
 	p := newRows(axis, names)
 	for i, row := range rows {
 		counts := make([]int, bins+1)
-		for _, value := range row.Values {
-			bin := binOf(value)
+		for _, length := range row.Times {
+			bin := binOf(length.Seconds())
 			if edge(bin) >= axis.Max {
 				bin--
 			}

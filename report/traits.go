@@ -1,0 +1,114 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/gclab/experiment"
+)
+
+// traits are the phrases that describe a run, but for its collector and rate.
+type traits [traitCount]string
+
+const (
+	traitWorkload = iota
+	traitSize
+	traitLength
+	traitMutators
+	traitSeed
+	// The traits above make up the work; those below, where it is done.
+	traitHeap
+	traitWorkers
+	traitPages
+	traitPreTouch
+	traitVerify
+	traitMachine
+	traitBuild
+	traitCount
+)
+
+func traitsOf(r *experiment.Result) (t traits) {
+	t[traitWorkload] = r.Workload + either(r.Definition == nil, "", " #"+r.Edition())
+	t[traitHeap] = either(r.Heap > 0, r.Heap.String()+" heap", "")
+	if r.Mutators > 0 { // a file from another tool may have no settings
+		t[traitSize] = "size " + count(r.Size)
+		t[traitLength] = either(r.Duration > 0, timespan(r.Duration), count(r.Ops)+" ops")
+		t[traitMutators] = plural(r.Mutators, "mutator")
+		t[traitSeed] = fmt.Sprintf("seed %d", r.Seed)
+		t[traitWorkers] = either(r.Workers > 0, plural(r.Workers, "GC worker"), "")
+		t[traitPages] = either(r.HugePages, "", "no huge pages")
+		t[traitPreTouch] = either(r.PreTouch, "", "no pre-touch")
+		t[traitVerify] = either(r.Verify, "verified", "")
+	}
+	if m, b := r.Machine, r.Build; r.Log != nil {
+		t[traitWorkload], t[traitBuild] = r.Log.Name, either(r.Log.Version == "", "", "JDK "+r.Log.Version)
+		t[traitMachine] = either(m.Cores > 0, plural(m.Cores, "core"), "")
+	} else if m.Cores > 0 {
+		t[traitMachine] = plural(m.Cores, "core") + " of " + phrase(m.CPU, m.OS+"/"+m.Arch)
+		t[traitBuild] = phrase(b.Go, fmt.Sprintf("%.7s", b.Revision)+either(b.Modified, "+", ""), b.Tags, either(b.Race, "race", ""))
+	}
+	for i := range t {
+		t[i] = Plain(t[i])
+	}
+	return t
+}
+
+// traitsOfAll names each log by as few of its folders as tell it from the others.
+func traitsOfAll(runs []*experiment.Result) map[*experiment.Result]traits {
+	all, paths := map[*experiment.Result]traits{}, map[string]bool{}
+	for _, r := range runs {
+		if all[r] = traitsOf(r); r.Log != nil {
+			paths[all[r][traitWorkload]] = true
+		}
+	}
+	sharers := map[string]int{}
+	for path := range paths {
+		for _, ending := range endings(path) {
+			sharers[ending]++
+		}
+	}
+	for r, t := range all {
+		if r.Log == nil {
+			continue
+		}
+		names := endings(t[traitWorkload])
+		if i := slices.IndexFunc(names, func(name string) bool { return sharers[name] == 1 }); i >= 0 {
+			t[traitWorkload] = names[i]
+			all[r] = t
+		}
+	}
+	return all
+}
+
+// endings returns a path's file, then that with its folder, and so on.
+func endings(path string) (names []string) {
+	for i := len(path) - 1; i >= 0; i-- {
+		if i == 0 || path[i-1] == filepath.Separator {
+			names = append(names, path[i:])
+		}
+	}
+	return names
+}
+
+// choices returns a run's options and faults. An option goes without its
+// family, such as "g1.", since the collector's name stands beside it.
+func choices(s experiment.Settings) (all []string) {
+	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
+		all = append(all, Plain(name[strings.IndexByte(name, '.')+1:]+"="+s.Options[name]))
+	}
+	for _, fault := range assignments(s.Inject) {
+		all = append(all, Plain(fault))
+	}
+	return all
+}
+
+func assignments(values map[string]string) []string {
+	var all []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		all = append(all, name+"="+values[name])
+	}
+	return all
+}
