@@ -12,7 +12,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -23,17 +22,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
-)
-
-// Exit codes, which scripts rely on.
-const (
-	exitDone        = 0
-	exitFailed      = 1
-	exitBadInput    = 2
-	exitOutOfMemory = 3
-	exitCorruption  = 4
-	exitInterrupted = 130
 )
 
 // Main runs the command in os.Args and returns its exit code. The catalog must
@@ -81,11 +69,6 @@ func examples(lines ...string) string {
 	return prefix + strings.Join(lines, "\n"+prefix)
 }
 
-// inputError is a bad flag, option or file.
-type inputError struct{ error }
-
-func (e inputError) Unwrap() error { return e.error }
-
 func knownCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
@@ -113,32 +96,4 @@ func badFlag(cmd *cobra.Command, err error) error {
 		err = experiment.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
 	}
 	return inputError{err}
-}
-
-func complain(w io.Writer, err error) {
-	lines := []string{err.Error()}
-	if exitCode(err) != exitBadInput {
-		lines = strings.Split(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    "), "\n")
-	}
-	for i := range lines {
-		lines[i] = report.Plain(lines[i])
-	}
-	fmt.Fprintln(w, programName()+":", strings.Join(lines, "\n"))
-}
-
-func exitCode(err error) int {
-	_, badInput := errors.AsType[inputError](err)
-	switch kind := experiment.KindOf(err); {
-	case err == nil:
-		return exitDone
-	case badInput:
-		return exitBadInput
-	case kind == experiment.Corruption:
-		return exitCorruption
-	case errors.Is(err, experiment.ErrInterrupted):
-		return exitInterrupted
-	case kind == experiment.OutOfMemory:
-		return exitOutOfMemory
-	}
-	return exitFailed
 }

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -14,17 +12,6 @@ import (
 
 	"example.com/gclab/experiment"
 )
-
-// childCommand is how a comparison starts this program for one run.
-const childCommand = "run-for-parent"
-
-func newChild(catalog experiment.Catalog) *cobra.Command {
-	return &cobra.Command{
-		Use:    childCommand,
-		Hidden: true,
-		RunE:   func(cmd *cobra.Command, _ []string) error { return catalog.RunForParent(cmd.Context()) },
-	}
-}
 
 // compare is the compare command and its flags.
 type compare struct {
@@ -90,22 +77,6 @@ func (c *compare) saved(cmd *cobra.Command, files []string) error {
 		tellOfLogs(cmd, comparison)
 	}
 	return errors.Join(comparison.Err(), c.exports.deliverComparison(cmd.OutOrStdout(), comparison), replay(cmd, c.exports, comparison))
-}
-
-// plan returns a checked plan, and a runner that gives each run a process.
-func (l *live) plan(cmd *cobra.Command, collectors string, repeat *optional[int]) (experiment.Plan, observedRunner, error) {
-	specs, err := l.spec.specs(l.catalog, collectorNames(l.catalog, collectors))
-	plan := experiment.Plan{Specs: specs, Repeat: repeat.or(defaultRepeat)}
-	if err := cmp.Or(err, plan.Check(l.catalog), l.exports.check()); err != nil {
-		return plan, nil, inputError{err}
-	}
-	run, err := inChildren(cmd)
-	return plan, run, err
-}
-
-func inChildren(cmd *cobra.Command) (observedRunner, error) {
-	self, err := os.Executable()
-	return experiment.Process{Path: self, Args: []string{childCommand}, Output: cmd.ErrOrStderr()}.Run, err
 }
 
 func (c *compare) fresh(cmd *cobra.Command) error {

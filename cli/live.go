@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,17 @@ func addLiveFlags(flags *pflag.FlagSet, catalog experiment.Catalog) *live {
 		address: add(flags, "listen", textValue("ADDRESS", "an address such as "+defaultAddress),
 			"serve /metrics for Prometheus on this address, such as "+defaultAddress),
 	}
+}
+
+// plan returns a checked plan, and a runner that gives each run a process.
+func (l *live) plan(cmd *cobra.Command, collectors string, repeat *optional[int]) (experiment.Plan, observedRunner, error) {
+	specs, err := l.spec.specs(l.catalog, collectorNames(l.catalog, collectors))
+	plan := experiment.Plan{Specs: specs, Repeat: repeat.or(defaultRepeat)}
+	if err := cmp.Or(err, plan.Check(l.catalog), l.exports.check()); err != nil {
+		return plan, nil, inputError{err}
+	}
+	run, err := inChildren(cmd)
+	return plan, run, err
 }
 
 // follow calls body with a runner for the specs whose runs reach the metrics and the streams.

@@ -43,17 +43,6 @@ func addSpecFlags(flags *pflag.FlagSet) *specFlags {
 	return f
 }
 
-func add[T comparable](flags *pflag.FlagSet, name string, value *optional[T], usage string) *optional[T] {
-	flags.Var(value, name, usage)
-	return value
-}
-
-func addSwitch(flags *pflag.FlagSet, name, usage string) *optional[bool] {
-	value := add(flags, name, switchValue(), usage)
-	flags.Lookup(name).NoOptDefVal = "true"
-	return value
-}
-
 // specs returns a checked spec for each of the collectors.
 func (f *specFlags) specs(catalog experiment.Catalog, collectors []string) ([]experiment.Spec, error) {
 	base, err := f.base(catalog)

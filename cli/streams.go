@@ -93,3 +93,17 @@ func (s *streams) close() (err error) {
 	}
 	return err
 }
+
+// replay writes saved runs to the streams.
+func replay(cmd *cobra.Command, exports *exports, c *experiment.Comparison) error {
+	streams := exports.startStreams(cmd)
+	streams.limit = experiment.MaxFileSize // with no run to keep pace with, a reader is always behind
+	for _, r := range c.Runs {
+		if r.Measured() && len(streams.flags) > 0 {
+			observers, end := streams.observe(r.Spec)
+			r.Replay(observers)
+			end()
+		}
+	}
+	return streams.close()
+}

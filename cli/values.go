@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/docker/go-units"
+	"github.com/spf13/pflag"
 
 	"example.com/gclab/heap"
 )
@@ -96,4 +97,15 @@ func switchValue() *optional[bool] {
 		on, err := strconv.ParseBool(text)
 		return on, err == nil
 	}}
+}
+
+func add[T comparable](flags *pflag.FlagSet, name string, value *optional[T], usage string) *optional[T] {
+	flags.Var(value, name, usage)
+	return value
+}
+
+func addSwitch(flags *pflag.FlagSet, name, usage string) *optional[bool] {
+	value := add(flags, name, switchValue(), usage)
+	flags.Lookup(name).NoOptDefVal = "true"
+	return value
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/units"
 )
 
-// Dashboards returns the JSON of each dashboard by the name of its file.
-func Dashboards() (map[string][]byte, error) {
+// dashboards returns the JSON of each dashboard by the name of its file.
+func dashboards() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for name, b := range map[string]*board{"compare.json": compare(), "inside.json": inside()} {
 		text, err := b.encode()

@@ -118,7 +118,7 @@ func generated(t *testing.T, path string, want []byte) {
 }
 
 func TestTheDashboardsAreUpToDate(t *testing.T) {
-	for name, text := range must(Dashboards())(t) {
+	for name, text := range must(dashboards())(t) {
 		generated(t, filepath.Join("grafana", "dashboards", name), text)
 	}
 }

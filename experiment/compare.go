@@ -142,13 +142,13 @@ func (c *Comparison) interleave(ctx context.Context, plan Plan, run Runner) []Sp
 // sustainableRate returns a rate, of two significant digits, that leaves even
 // the slowest of these closed loops time to catch up after a pause.
 func sustainableRate(closed []*Result) float64 {
-	rate := float64(MaxRate)
+	rate := float64(maxRate)
 	for _, r := range closed {
 		busy := float64(min(r.Mutators, r.Machine.Cores))
 		rate = min(rate, openLoad*busy/(busy/r.Throughput+timingAllowance.Seconds()))
 	}
 	if rate < 10 {
-		return max(math.Floor(rate*100)/100, MinRate)
+		return max(math.Floor(rate*100)/100, minRate)
 	}
 	unit := math.Pow10(int(math.Log10(rate)) - 1)
 	return math.Floor(rate/unit) * unit

@@ -14,5 +14,6 @@
 //   - A result covers the timed part only. What was not measured is absent.
 //   - Pauses, stalls and concurrent time are never added together.
 //   - Repeats are pooled as samples. Percentiles are never averaged.
+//   - Memory follows the events and runs. A pool copies no event, and a saved histogram stays packed.
 //   - No mutator waits for an [Observer].
 package experiment

@@ -16,20 +16,20 @@ import (
 	"example.com/gclab/mutator"
 )
 
-func save(t testing.TB, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "result.json")
+func save(tb testing.TB, text string) string {
+	tb.Helper()
+	path := filepath.Join(tb.TempDir(), "result.json")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return path
 }
 
-func marshal[T any](t testing.TB, value T) string {
-	t.Helper()
+func marshal[T any](tb testing.TB, value T) string {
+	tb.Helper()
 	text, err := json.MarshalIndent(value, "", " ")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(text)
 }

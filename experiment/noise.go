@@ -22,7 +22,7 @@ const (
 func IdleControl(beside Spec) Spec {
 	return Spec{Collector: beside.Collector, Workload: idleName, Settings: Settings{
 		Size: 1, Mutators: 1, Rate: idleRate, Heap: beside.Heap,
-		Duration: min(max(beside.Planned(), SecondsOf(MinDuration)), idleLength),
+		Duration: min(max(beside.Planned(), SecondsOf(minDuration)), idleLength),
 	}}
 }
 

@@ -18,10 +18,10 @@ import (
 const (
 	MaxMutators = 1024
 	MaxOps      = 1_000_000_000_000
-	MinRate     = 0.01
-	MaxRate     = 1_000_000_000
-	MinDuration = time.Millisecond
-	MaxDuration = 24 * time.Hour
+	minRate     = 0.01
+	maxRate     = 1_000_000_000
+	minDuration = time.Millisecond
+	maxDuration = 24 * time.Hour
 )
 
 // StandardHeap is the heap that the workloads' default sizes are meant for.
@@ -107,7 +107,7 @@ func (s Settings) quota() uint64 {
 }
 
 func (s Settings) check(w workload.Workload) error {
-	longest := SecondsOf(MaxDuration)
+	longest := SecondsOf(maxDuration)
 	switch {
 	case s.Size < 1 || s.Size > w.MaxSize:
 		return fmt.Errorf("a size of %d is out of range: %s takes 1 to %d (%s)", s.Size, w.Name, w.MaxSize, w.SizeMeaning)
@@ -117,12 +117,12 @@ func (s Settings) check(w workload.Workload) error {
 		return errors.New("a run takes either a number of ops or a duration")
 	case s.Ops > MaxOps:
 		return fmt.Errorf("%d ops is out of range: use 1 to %d", s.Ops, MaxOps)
-	case s.Duration != 0 && !within(s.Duration, SecondsOf(MinDuration), longest):
-		return fmt.Errorf("a duration of %v is out of range: use %v to %v", s.Duration.Duration(), MinDuration, MaxDuration)
-	case s.Rate != 0 && !within(s.Rate, MinRate, MaxRate):
-		return fmt.Errorf("a rate of %g is out of range: use %g to %d operations a second", s.Rate, MinRate, MaxRate)
+	case s.Duration != 0 && !within(s.Duration, SecondsOf(minDuration), longest):
+		return fmt.Errorf("a duration of %v is out of range: use %v to %v", s.Duration.Duration(), minDuration, maxDuration)
+	case s.Rate != 0 && !within(s.Rate, minRate, maxRate):
+		return fmt.Errorf("a rate of %g is out of range: use %g to %d operations a second", s.Rate, minRate, maxRate)
 	case s.Planned() > longest:
-		return fmt.Errorf("%d ops at a rate of %g would take over %v: give fewer ops or a duration", s.Ops, s.Rate, MaxDuration)
+		return fmt.Errorf("%d ops at a rate of %g would take over %v: give fewer ops or a duration", s.Ops, s.Rate, maxDuration)
 	}
 	return nil
 }

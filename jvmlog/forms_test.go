@@ -120,7 +120,7 @@ func TestRefusalsNameTheFlags(t *testing.T) {
 }
 
 func TestALineMayBeAsLongAsTheLimit(t *testing.T) {
-	rest := strings.Repeat("x", int(MaxLine)) + "\nGC(0) Pause Remark 1ms\n"
+	rest := strings.Repeat("x", int(maxLine)) + "\nGC(0) Pause Remark 1ms\n"
 	read(t, "\n"+rest)
 	if _, err := Read("gc.log", strings.NewReader("\nx"+rest)); err == nil || !strings.Contains(err.Error(), "gc.log:2: a line may be 1MiB") {
 		t.Errorf("a longer line gives %v", err)

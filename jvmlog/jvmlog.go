@@ -17,8 +17,8 @@ import (
 	"example.com/gclab/heap"
 )
 
-// MaxLine bounds the length of a line, a program's own output included.
-const MaxLine = 1 * heap.MiB
+// maxLine bounds the length of a line, a program's own output included.
+const maxLine = 1 * heap.MiB
 
 const flags = "-Xlog:gc*,safepoint:file=gc.log"
 

@@ -35,14 +35,14 @@ func decoded(text io.Reader) io.Reader {
 // scan calls visit with each line, its newline included, until it returns false.
 func scan(name string, text io.Reader, visit func(position, string) bool) error {
 	lines := bufio.NewScanner(decoded(text))
-	lines.Buffer(nil, int(MaxLine)+len("\n"))
+	lines.Buffer(nil, int(maxLine)+len("\n"))
 	lines.Split(splitLine)
 	at := position{name, 1}
 	for lines.Scan() && visit(at, lines.Text()) {
 		at.line++
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("%v: a line may be %v at most: keep the log apart from other output, with %s", at, MaxLine, flags)
+		return fmt.Errorf("%v: a line may be %v at most: keep the log apart from other output, with %s", at, maxLine, flags)
 	}
 	return lines.Err()
 }

@@ -46,20 +46,20 @@ func (g *grid) onThroughput(s section) string {
 	if s.rate != 0 || best == worst || !measured {
 		return ""
 	}
-	sentence := fmt.Sprintf("%s did %s times as many operations a second as %s", g.name(best), figure(ratio.Value), g.name(worst))
+	sentence := fmt.Sprintf("%s did %s times as many operations a second as %s", g.names[best], figure(ratio.Value), g.names[worst])
 	switch ratio.Verdict() {
 	case stats.TooFewRepeats:
 		return sentence + ", but without repeats that may be noise."
 	case stats.NoClearDifference:
 		return fmt.Sprintf("Throughput shows no clear difference between %s and %s (a ratio of %s, 95%% interval %s).",
-			g.name(best), g.name(worst), figure(ratio.Value), interval(ratio.Estimate))
+			g.names[best], g.names[worst], figure(ratio.Value), interval(ratio.Estimate))
 	default:
 		sentence += " (95% interval " + interval(ratio.Estimate) + ")"
 	}
 	var level []string
 	for _, column := range order[1:] {
 		if ratio, ok := against(column); ok && ratio.Verdict() == stats.NoClearDifference {
-			level = append(level, g.name(column))
+			level = append(level, g.names[column])
 		}
 	}
 	if len(level) > mostSideBySide {
@@ -72,9 +72,9 @@ func (g *grid) onPauses(s section) string {
 	var longest, never []string
 	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return p.Pauses.Max }) {
 		if pauses := s.pools[column].Pauses; pauses.Count > 0 {
-			longest = append(longest, timespan(pauses.Max)+" under "+g.name(column))
+			longest = append(longest, timespan(pauses.Max)+" under "+g.names[column])
 		} else {
-			never = append(never, g.name(column))
+			never = append(never, g.names[column])
 		}
 	}
 	sentence := "The longest pause was " + span(longest) + either(len(never) > 0, ", and "+list(never)+" never paused", "")
@@ -85,7 +85,7 @@ func (g *grid) onPauses(s section) string {
 	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return -p.Stalls.Total }) {
 		if stalls := s.pools[column].Stalls; stalls.Count > 0 {
 			stalled = append(stalled, fmt.Sprintf("%s also stalled mutators for %s in all and up to %s at a time",
-				g.name(column), timespan(stalls.Total), timespan(stalls.Max)))
+				g.names[column], timespan(stalls.Total), timespan(stalls.Max)))
 		}
 	}
 	if len(stalled) > 2 {
@@ -114,7 +114,7 @@ func (g *grid) onLatency(s section) string {
 	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return at.of(p.Latency) }) {
 		p := s.pools[column]
 		caveats := phrase(either(p.Sustained(), "", "did not keep up"), either(p.Stalls.Count > 0, "stalled "+plural(p.Stalls.Count, "time"), ""))
-		parts = append(parts, timespan(at.of(p.Latency))+" under "+g.name(column)+either(caveats == "", "", " ("+caveats+")"))
+		parts = append(parts, timespan(at.of(p.Latency))+" under "+g.names[column]+either(caveats == "", "", " ("+caveats+")"))
 	}
 	return fmt.Sprintf("At %s operations a second, %s latency was %s.", exactRate(s.rate), at.name, span(parts))
 }

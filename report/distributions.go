@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
 	"example.com/gclab/report/chart"
 )
@@ -16,10 +15,6 @@ const (
 	// shortestTime is where a log axis puts a time of zero, if it has no other.
 	shortestTime = 1e-6
 )
-
-func timeLabel(seconds float64) string { return timespan(experiment.Seconds(seconds)) }
-
-func shareLabel(share float64) string { return figure(100*share) + "%" }
 
 // timeAxis returns a log axis that holds every time above zero.
 func timeAxis(label string, times []float64) chart.Axis {

@@ -24,8 +24,8 @@ type Figure struct {
 	Chart          chart.Chart
 }
 
-// Chapter is the figures on one topic.
-type Chapter struct {
+// chapter is the figures on one topic.
+type chapter struct {
 	Title, Introduction string
 	Figures             []Figure
 }
@@ -42,7 +42,7 @@ func (g *grid) subjects(sections ...section) []subject {
 	var all []subject
 	for column, pen := range g.pens()[:min(len(g.labels), mostColumnsDrawn)] {
 		if i := slices.IndexFunc(sections, func(s section) bool { return s.pools[column] != nil }); i >= 0 {
-			all = append(all, subject{g.name(column), sections[i].title(), pen, sections[i].pools[column]})
+			all = append(all, subject{g.names[column], sections[i].title(), pen, sections[i].pools[column]})
 		}
 	}
 	return all
@@ -52,16 +52,16 @@ func (g *grid) subjects(sections ...section) []subject {
 func Figures(c *experiment.Comparison) []Figure {
 	var figures []Figure
 	if g := newGrid(c.Runs); g != nil {
-		for _, chapter := range g.chapters() {
-			figures = append(figures, chapter.Figures...)
+		for _, topic := range g.chapters() {
+			figures = append(figures, topic.Figures...)
 		}
 	}
 	return figures
 }
 
-func (g *grid) chapters() []Chapter {
+func (g *grid) chapters() []chapter {
 	leading := g.subjects(g.sections...)
-	chapters := []Chapter{
+	chapters := []chapter{
 		{"Curves", "A bar is a mean's 95% interval across repeats. Percentiles are of all the repeats' samples together.", g.curves()},
 		{"Time lost", "The whole distribution, pooled over repeats. A line ends at its longest sample.", g.distributions(leading)},
 		{"Timelines", "The first run of each. In a lane, a pale mark shows that something happened, and a bar how much of that moment it took.", each(leading, timeline)},
@@ -69,16 +69,16 @@ func (g *grid) chapters() []Chapter {
 		{"Heap maps", "What lay at each address in the same runs. Paler is emptier or known to be dead, and white is free.", each(leading, heapMap)},
 	}
 	taken := map[string]int{}
-	for _, chapter := range chapters {
-		for i := range chapter.Figures {
-			name := &chapter.Figures[i].Name
+	for _, topic := range chapters {
+		for i := range topic.Figures {
+			name := &topic.Figures[i].Name
 			*name = FileName(*name)
 			if taken[*name]++; taken[*name] > 1 {
 				*name += fmt.Sprint("_", taken[*name])
 			}
 		}
 	}
-	return slices.DeleteFunc(chapters, func(c Chapter) bool { return len(c.Figures) == 0 })
+	return slices.DeleteFunc(chapters, func(c chapter) bool { return len(c.Figures) == 0 })
 }
 
 func each(subjects []subject, draw func(subject) []Figure) []Figure {

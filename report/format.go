@@ -60,6 +60,10 @@ func timespan(s experiment.Seconds) string {
 	return figure(math.Round(value)) + " ns"
 }
 
+func timeLabel(seconds float64) string { return timespan(experiment.Seconds(seconds)) }
+
+func shareLabel(share float64) string { return figure(100*share) + "%" }
+
 func percent(part, whole experiment.Seconds) string {
 	return figure(100*float64(part/whole)) + "%"
 }

@@ -13,6 +13,8 @@ import (
 type grid struct {
 	// labels name the columns.
 	labels [][]string
+	// names are the labels as a sentence uses them.
+	names []string
 	// sections has the closed loop first, if there is one, and then rising rates.
 	sections []section
 	// common holds the traits that all runs share, and is empty for the others.
@@ -22,8 +24,6 @@ type grid struct {
 	// varies marks the traits that are not common.
 	varies [traitCount]bool
 	runs   []*experiment.Result
-	// namesakes counts the columns of each collector.
-	namesakes map[string]int
 	shared
 }
 
@@ -60,7 +60,7 @@ func newGrid(runs []*experiment.Result) *grid {
 }
 
 func (s shared) gridOf(runs []*experiment.Result) *grid {
-	g := &grid{shared: s, common: s.traits[runs[0]], sameWork: true, runs: runs, namesakes: map[string]int{}}
+	g := &grid{shared: s, common: s.traits[runs[0]], sameWork: true, runs: runs}
 	for _, r := range runs {
 		for i, trait := range s.traits[r] {
 			if trait != g.common[i] {
@@ -73,9 +73,7 @@ func (s shared) gridOf(runs []*experiment.Result) *grid {
 	columns := groupBy(runs, g.identity)
 	byRate := map[float64][]*experiment.Pool{}
 	for column, alike := range columns {
-		label := g.label(alike[0])
-		g.labels = append(g.labels, label)
-		g.namesakes[label[0]]++
+		g.labels = append(g.labels, g.label(alike[0]))
 		for _, repeats := range groupBy(alike, func(r *experiment.Result) float64 { return r.Rate }) {
 			rate := repeats[0].Rate
 			if byRate[rate] == nil {
@@ -84,6 +82,7 @@ func (s shared) gridOf(runs []*experiment.Result) *grid {
 			byRate[rate][column] = s.pool(repeats)
 		}
 	}
+	g.names = g.shortNames(columns)
 	for _, rate := range slices.Sorted(maps.Keys(byRate)) {
 		next := section{rate: rate, pools: byRate[rate]}
 		if rate == 0 && g.sameWork && !g.varies[traitMachine] {
@@ -141,13 +140,25 @@ func (g *grid) label(r *experiment.Result) []string {
 	return label
 }
 
-// name returns a column's label as a sentence uses it: the collector alone, if that is enough.
-func (g *grid) name(column int) string {
-	label := g.labels[column]
-	if g.namesakes[label[0]] > 1 && len(label) > 1 {
-		return fmt.Sprintf("%s (%s)", label[0], phrase(label[1:]...))
+// shortNames gives each column its collector alone if that is enough, or for a log its file too, or else its whole label.
+func (g *grid) shortNames(columns [][]*experiment.Result) (names []string) {
+	withFile := func(label []string) string { return phrase(label[:min(2, len(label))]...) }
+	byCollector, byFile := map[string]int{}, map[string]int{}
+	for _, label := range g.labels {
+		byCollector[label[0]]++
+		byFile[withFile(label)]++
 	}
-	return label[0]
+	for column, label := range g.labels {
+		switch {
+		case byCollector[label[0]] == 1 || len(label) == 1:
+			names = append(names, label[0])
+		case columns[column][0].Log != nil && byFile[withFile(label)] == 1:
+			names = append(names, fmt.Sprintf("%s (%s)", label[0], label[1]))
+		default:
+			names = append(names, fmt.Sprintf("%s (%s)", label[0], phrase(label[1:]...)))
+		}
+	}
+	return names
 }
 
 // setting returns what all runs share: the work, and where it was done.

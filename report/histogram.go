@@ -54,7 +54,7 @@ func (g *grid) histograms() string {
 	for _, column := range s.columns() {
 		for _, kind := range []metrics.Kind{metrics.Pause, metrics.Stall} {
 			if lengths := s.pools[column].Lengths(kind); len(lengths) > 0 {
-				d := newDistribution(g.name(column)+" "+string(kind)+"s", lengths)
+				d := newDistribution(g.names[column]+" "+string(kind)+"s", lengths)
 				distributions = append(distributions, d)
 				buckets = slices.AppendSeq(buckets, maps.Keys(d.counts))
 			}

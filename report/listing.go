@@ -9,31 +9,31 @@ import (
 // Listing is a catalog as users see it, in text or as JSON.
 type Listing struct {
 	Format     int               `json:"format"`
-	Collectors []ListedCollector `json:"collectors"`
-	Workloads  []ListedWorkload  `json:"workloads"`
+	Collectors []listedCollector `json:"collectors"`
+	Workloads  []listedWorkload  `json:"workloads"`
 	// RuntimeOptions apply under every collector.
-	RuntimeOptions []ListedOption `json:"runtime_options"`
-	Faults         []ListedOption `json:"faults"`
+	RuntimeOptions []listedOption `json:"runtime_options"`
+	Faults         []listedOption `json:"faults"`
 }
 
-// ListedCollector is a collector in a [Listing].
-type ListedCollector struct {
+// listedCollector is a collector in a [Listing].
+type listedCollector struct {
 	Name    string         `json:"name"`
 	Summary string         `json:"summary"`
 	MinHeap heap.Size      `json:"min_heap_bytes"`
 	MaxHeap heap.Size      `json:"max_heap_bytes"`
-	Options []ListedOption `json:"options"`
+	Options []listedOption `json:"options"`
 }
 
-// ListedOption is an option in a [Listing].
-type ListedOption struct {
+// listedOption is an option in a [Listing].
+type listedOption struct {
 	Name    string `json:"name"`
 	Default string `json:"default"`
 	Help    string `json:"help"`
 }
 
-// ListedWorkload is a workload in a [Listing], with its standard case.
-type ListedWorkload struct {
+// listedWorkload is a workload in a [Listing], with its standard case.
+type listedWorkload struct {
 	Name        string `json:"name"`
 	Summary     string `json:"summary"`
 	SizeMeaning string `json:"size_meaning"`
@@ -48,19 +48,19 @@ type ListedWorkload struct {
 func NewListing(catalog experiment.Catalog) Listing {
 	l := Listing{Format: experiment.Format, RuntimeOptions: listOptions(collector.RuntimeOptions()), Faults: listOptions(collector.Faults())}
 	for _, d := range catalog.Collectors {
-		l.Collectors = append(l.Collectors, ListedCollector{d.Name, d.Summary, d.MinHeap, d.MaxHeap, listOptions(d.Options)})
+		l.Collectors = append(l.Collectors, listedCollector{d.Name, d.Summary, d.MinHeap, d.MaxHeap, listOptions(d.Options)})
 	}
 	for _, w := range catalog.Workloads {
 		d := w.Defaults
-		l.Workloads = append(l.Workloads, ListedWorkload{w.Name, w.Summary, w.SizeMeaning, d.Size, w.MaxSize, d.Ops, d.Mutators, d.Seed})
+		l.Workloads = append(l.Workloads, listedWorkload{w.Name, w.Summary, w.SizeMeaning, d.Size, w.MaxSize, d.Ops, d.Mutators, d.Seed})
 	}
 	return l
 }
 
-func listOptions(settings []collector.Setting) []ListedOption {
-	options := []ListedOption{}
+func listOptions(settings []collector.Setting) []listedOption {
+	options := []listedOption{}
 	for _, o := range settings {
-		options = append(options, ListedOption{o.Name(), o.Default(), o.Help()})
+		options = append(options, listedOption{o.Name(), o.Default(), o.Help()})
 	}
 	return options
 }
@@ -69,7 +69,7 @@ func listOptions(settings []collector.Setting) []ListedOption {
 func (l Listing) String() string {
 	collectors := newTable(cells("Collector", "Heap", "Design"))
 	options := newTable(cells("Option", "Default", "Meaning"))
-	addOptions := func(group []ListedOption) {
+	addOptions := func(group []listedOption) {
 		options.AppendSeparator()
 		for _, o := range group {
 			options.AppendRow(cells(o.Name, o.Default, wrapAt(36, o.Help)))

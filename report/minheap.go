@@ -7,7 +7,7 @@ func MinHeaps(found []experiment.MinHeap) string {
 	work := traitsOf(&experiment.Result{Spec: found[0].Spec})
 	o := overview{Title: wrap(phrase(work[:traitHeap]...)), Headings: []string{"Minimum heap", "Largest that failed", "Runs"}}
 	for _, m := range found {
-		failed := m.TooSmall.String() + " " + failureWords(m.Why)
+		failed := m.TooSmall.String() + " (" + failureWords(m.Why) + ")"
 		if m.TooSmall == 0 {
 			failed, o.Footnote = "none", "Where none failed, the minimum is the least heap that the collector takes."
 		}

@@ -19,6 +19,29 @@ func (g *grid) notes(c *experiment.Comparison) []string {
 	}, failures(c), idleControls(c), logs)...)
 }
 
+func checksums(c *experiment.Comparison) string {
+	var sums []string
+	for _, r := range c.Runs {
+		if r.Checksum != "" {
+			sums = append(sums, Plain(r.Checksum))
+		}
+	}
+	checked, err := c.Checksums()
+	switch {
+	case len(sums) == 0:
+		return ""
+	case len(sums) == 1:
+		return "Checksum " + sums[0]
+	case err != nil:
+		return "The checksums DISAGREE: a collector corrupted the heap, so trust none of these figures."
+	case checked == 0:
+		return "No checksum could be checked, since no two runs did the same operations."
+	case len(slices.Compact(slices.Clone(sums))) == 1:
+		return fmt.Sprintf("All %d runs gave the checksum %s.", len(sums), sums[0])
+	}
+	return fmt.Sprintf("Checksums agree wherever runs did the same operations (%d of %d runs).", checked, len(sums))
+}
+
 // LogNotes returns what must be said of each result that was read from a log.
 func LogNotes(c *experiment.Comparison) []string {
 	type remark struct{ log, text string }

@@ -31,7 +31,7 @@ type page struct {
 	Overviews, Achieved []overview
 	Settings            []line
 	Footnote            string
-	Chapters            []Chapter
+	Chapters            []chapter
 
 	Style      template.CSS
 	Script     template.JS

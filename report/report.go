@@ -9,9 +9,6 @@
 package report
 
 import (
-	"fmt"
-	"slices"
-
 	"example.com/gclab/experiment"
 )
 
@@ -43,27 +40,4 @@ func Run(r *experiment.Result) string {
 	}
 	return paragraphs(g.heading(), g.table(), g.histograms(), g.achieved(), phases(r), counters(r.Counters),
 		wrap(straggler(r.Events)), wrap(g.notes(c)...), checksums(c))
-}
-
-func checksums(c *experiment.Comparison) string {
-	var sums []string
-	for _, r := range c.Runs {
-		if r.Checksum != "" {
-			sums = append(sums, Plain(r.Checksum))
-		}
-	}
-	checked, err := c.Checksums()
-	switch {
-	case len(sums) == 0:
-		return ""
-	case len(sums) == 1:
-		return "Checksum " + sums[0]
-	case err != nil:
-		return "The checksums DISAGREE: a collector corrupted the heap, so trust none of these figures."
-	case checked == 0:
-		return "No checksum could be checked, since no two runs did the same operations."
-	case len(slices.Compact(slices.Clone(sums))) == 1:
-		return fmt.Sprintf("All %d runs gave the checksum %s.", len(sums), sums[0])
-	}
-	return fmt.Sprintf("Checksums agree wherever runs did the same operations (%d of %d runs).", checked, len(sums))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -163,7 +164,7 @@ func TestLogsAreHeadedByShortNamesWithinThePage(t *testing.T) {
 	for _, name := range []string{"before/gc.log", "after/gc.log", "after/gc-2026-01-02_03-04-05-pid12345.log"} {
 		runs = append(runs, &experiment.Result{
 			Spec: experiment.Spec{Collector: "hotspot-g1"}, Seconds: 1, Events: events(metrics.Pause, 1, 0.01),
-			Log: &experiment.LogSource{Name: folder + name, Version: "25.0.1+8-LTS"},
+			Log: &experiment.LogSource{Name: folder + name, Version: fmt.Sprintf("25.0.%d+8-LTS", len(runs))},
 		})
 		text := compared(runs...)
 		expect(t, text, "!production", "gc.log")
@@ -173,5 +174,5 @@ func TestLogsAreHeadedByShortNamesWithinThePage(t *testing.T) {
 			}
 		}
 	}
-	expect(t, compared(runs...), "before/gc.log", "after/gc.log", "!after/gc-2026")
+	expect(t, compared(runs...), "hotspot-g1 (before/gc.log)", "hotspot-g1 (after/gc.log)", "!after/gc-2026")
 }

@@ -87,7 +87,7 @@ func (g *grid) onLimit(limit experiment.LatencyLimit) string {
 			}
 		}
 		if tried {
-			parts = append(parts, either(highest == 0, "none of those tried", either(missed, "", "at least ")+exactRate(highest)+" ops/s")+" under "+g.name(column))
+			parts = append(parts, either(highest == 0, "none of those tried", either(missed, "", "at least ")+exactRate(highest)+" ops/s")+" under "+g.names[column])
 		}
 	}
 	if len(parts) == 0 {

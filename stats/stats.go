@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Confidence is the share of intervals that hold the true value.
-const Confidence = 0.95
+// confidence is the share of intervals that hold the true value.
+const confidence = 0.95
 
 // Estimate is a measured value and how far to trust it.
 type Estimate struct {
@@ -76,5 +76,5 @@ func (u uncertainty) margin() float64 {
 		return 0
 	}
 	student := distuv.StudentsT{Sigma: math.Sqrt(u.variance), Nu: u.variance * u.variance / u.doubt}
-	return student.Quantile((1 + Confidence) / 2)
+	return student.Quantile((1 + confidence) / 2)
 }

@@ -82,7 +82,7 @@ func TestIntervalsHoldTheTruthNineteenTimesInTwenty(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"mean", "ratio", "geometric mean"} {
-		if math.Abs(held[name]-Confidence) > 0.015 {
+		if math.Abs(held[name]-confidence) > 0.015 {
 			t.Errorf("the interval of a %s held the truth in %.1f%% of trials", name, 100*held[name])
 		}
 	}

@@ -17,18 +17,18 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize bounds a file, in bytes, and so also a line.
-const MaxSize = 64 << 10
+// maxSize bounds a file, in bytes, and so also a line.
+const maxSize = 64 << 10
 
 // Decode reads a file of a format from 1 to newest into a struct whose fields all
 // have toml tags, "format" among them. Fields keep their values if their keys are missing.
 func Decode[T any](file io.Reader, newest int, into *T) error {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxSize+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSize+1))
 	if err != nil {
 		return err
 	}
-	if len(text) > MaxSize {
-		return fmt.Errorf("the file is over the limit of %d KiB", MaxSize>>10)
+	if len(text) > maxSize {
+		return fmt.Errorf("the file is over the limit of %d KiB", maxSize>>10)
 	}
 	// A newer format may have changed anything else.
 	var head struct {

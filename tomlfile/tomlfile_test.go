@@ -48,7 +48,7 @@ func TestErrorsNameTheLineTheKeyAndTheFix(t *testing.T) {
 		start + "step = 3":                   "give tables, each under [[step]]",
 		start + "name = crepe":               `line 2, "name = crepe": `,
 		start + "name = 'a'\nname = 'b'":     `line 3, "name = 'b'": `,
-		start + strings.Repeat("#", MaxSize): "over the limit of 64 KiB",
+		start + strings.Repeat("#", maxSize): "over the limit of 64 KiB",
 	} {
 		if err := Decode(strings.NewReader(text), 1, &recipe{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: %v, want %s", text, err, want)

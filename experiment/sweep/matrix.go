@@ -60,7 +60,7 @@ func (o optionTable) multiply(variants []variant, owners []string) (product []va
 		for _, value := range o.Values {
 			options := maps.Clone(v.options)
 			options[o.Name] = value
-			if product = append(product, variant{v.collector, options}); len(product) > MaxRuns {
+			if product = append(product, variant{v.collector, options}); len(product) > maxRuns {
 				return nil, errTooLarge
 			}
 		}

@@ -22,10 +22,10 @@ import (
 )
 
 const (
-	// Format is the newest version of the plan file that this package reads.
-	Format = 1
-	// MaxRuns bounds a plan, over all its shards.
-	MaxRuns = 100_000
+	// newestFormat is the newest version of the plan file that this package reads.
+	newestFormat = 1
+	// maxRuns bounds a plan, over all its shards.
+	maxRuns = 100_000
 )
 
 // file is a plan as its user wrote it.
@@ -67,7 +67,7 @@ func Load(path string, catalog experiment.Catalog) (*Plan, error) {
 	defer text.Close()
 	f := file{Repeat: 3, TimeLimit: "10m", HugePages: true, Heaps: []string{experiment.StandardHeap.String()}, Rates: []float64{0}}
 	p := &Plan{catalog: catalog}
-	if err = tomlfile.Decode(text, Format, &f); err == nil {
+	if err = tomlfile.Decode(text, newestFormat, &f); err == nil {
 		err = p.fill(f, filepath.Dir(path))
 	}
 	if err != nil {
@@ -100,7 +100,7 @@ func (p *Plan) fill(f file, folder string) (err error) {
 	runs := 0
 	for i, table := range f.Workloads {
 		s, err := table.subject(p.catalog, f, folder)
-		if runs += len(s.heaps) * len(s.rates) * len(p.variants) * p.repeat; runs > MaxRuns {
+		if runs += len(s.heaps) * len(s.rates) * len(p.variants) * p.repeat; runs > maxRuns {
 			return errTooLarge
 		}
 		if err == nil {
@@ -117,7 +117,7 @@ func (p *Plan) fill(f file, folder string) (err error) {
 	return nil
 }
 
-var errTooLarge = fmt.Errorf("the plan is over the limit of %d runs: shorten its lists, or split it", MaxRuns)
+var errTooLarge = fmt.Errorf("the plan is over the limit of %d runs: shorten its lists, or split it", maxRuns)
 
 // check tries every spec of a subject. A minimum that is not known yet is taken to be the standard heap.
 func (p *Plan) check(s subject) error {

@@ -77,7 +77,7 @@ var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._()-]*$`)
 
 func (d *Definition) check() error {
 	var c checker
-	c.count("format", d.Format, 1, Format)
+	c.count("format", d.Format, 1, newestFormat)
 	c.require(plainName.MatchString(d.Name) && utf8.RuneCountInString(d.Name) <= 64, "name", fmt.Sprintf("is %.80q: give up to 64 letters, digits, spaces, dots and dashes", d.Name))
 	c.count("ops", d.Ops, 1, maxOps)
 	c.count("mutators", d.Mutators, 1, maxMutators)

@@ -18,8 +18,8 @@ import (
 	"example.com/gclab/tomlfile"
 )
 
-// Format is the newest version of the file that this package reads.
-const Format = 1
+// newestFormat is the newest version of the file that this package reads.
+const newestFormat = 1
 
 // Definition is a workload file, with its defaults filled in. As JSON it has the same keys,
 // and is all that another process needs to make the same workload.
@@ -106,7 +106,7 @@ func read(path string, file io.Reader) (*Definition, error) {
 		Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Summary: "A workload from a file",
 		Ops: 1_000_000, Mutators: 1, PointerShare: 0.5,
 	}
-	err := tomlfile.Decode(file, Format, d)
+	err := tomlfile.Decode(file, newestFormat, d)
 	if err == nil {
 		err = d.check()
 	}

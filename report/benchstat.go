@@ -1,0 +1,64 @@
+package report
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/perf/benchfmt"
+
+	"example.com/gclab/experiment"
+)
+
+// Benchmarks returns a line for each whole run in Go's benchmark format, which benchstat reads.
+// Its name has the collector, the rate, and each setting in which the runs differ.
+func Benchmarks(c *experiment.Comparison) ([]byte, error) {
+	runs := slices.DeleteFunc(slices.Clone(c.Runs), func(r *experiment.Result) bool { return r.Partial })
+	named := map[string]bool{"collector": true, "rate": true}
+	for _, r := range runs {
+		first := parameters(runs[0])
+		for i, p := range parameters(r) {
+			named[p.name] = named[p.name] || p != first[i]
+		}
+	}
+	var out bytes.Buffer
+	writer := benchfmt.NewWriter(&out)
+	for _, r := range runs {
+		result := &benchfmt.Result{Name: benchfmt.Name(benchmarkName(r, named)), Iters: int(max(r.Operations, 1))}
+		for _, p := range []parameter{{"goos", r.Machine.OS}, {"goarch", r.Machine.Arch}, {"cpu", r.Machine.CPU}} {
+			if p.value != "" {
+				result.Config = append(result.Config, benchfmt.Config{Key: p.name, Value: []byte(Plain(p.value)), File: true})
+			}
+		}
+		for _, m := range measures(r) {
+			if m.measured && m.unit != "" {
+				result.Values = append(result.Values, benchfmt.Value{Value: m.value, Unit: m.unit})
+			}
+		}
+		if err := writer.Write(result); err != nil {
+			return nil, err
+		}
+	}
+	return out.Bytes(), nil
+}
+
+func benchmarkName(r *experiment.Result, named map[string]bool) string {
+	word := func(s string) string {
+		return strings.Map(func(c rune) rune {
+			if c == '/' || unicode.IsSpace(c) {
+				return '_'
+			}
+			return c
+		}, Plain(s))
+	}
+	parts := []string{"GC", "workload=" + word(r.Workload)}
+	for _, p := range parameters(r) {
+		if p.value != "" && named[p.name] {
+			parts = append(parts, p.name+"="+word(p.value))
+		}
+	}
+	// As in Go's own names, the last number is the processors.
+	return strings.Join(parts, "/") + either(r.Machine.Cores == 0, "", "-"+strconv.Itoa(r.Machine.Cores))
+}
