@@ -61,13 +61,13 @@ func (r *records) events(origin *time.Duration) experiment.Events {
 	events := slices.Grow(experiment.Events(nil), r.count)
 	for _, block := range r.blocks {
 		for _, e := range block {
-			l := &r.labels[e.label]
-			events = append(events, experiment.Event{
-				Kind: l.kind, Name: l.name, Cause: l.cause, Thread: l.thread, EvacuationFailed: l.evacuationFailed,
-				Collection: int(e.id) + 1, UsedBefore: e.before, UsedAfter: e.after,
-				Start:   experiment.SecondsOf(e.start - *cmp.Or(origin, &e.start)),
-				Seconds: experiment.SecondsOf(e.length), SafepointWait: experiment.SecondsOf(e.wait),
-			})
+			events = events[:len(events)+1]
+			to, l := &events[len(events)-1], &r.labels[e.label]
+			// The numbers go first. Go's write barrier reads a string before replacing it, and a fresh page would then fault twice.
+			to.Start = experiment.SecondsOf(e.start - *cmp.Or(origin, &e.start))
+			to.Seconds, to.SafepointWait = experiment.SecondsOf(e.length), experiment.SecondsOf(e.wait)
+			to.Collection, to.UsedBefore, to.UsedAfter, to.EvacuationFailed = int(e.id)+1, e.before, e.after, l.evacuationFailed
+			to.Kind, to.Name, to.Cause, to.Thread = l.kind, l.name, l.cause, l.thread
 		}
 	}
 	events.Sort()
