@@ -51,14 +51,14 @@ func (t CardTable) over(s heap.Span) []byte {
 
 // Set writes every card that s touches. Nobody else may be writing those cards.
 func (t CardTable) Set(s heap.Span, c Card) {
-	if !heap.PlainAccess {
-		// Refinement may be reading a stale card here.
-		for a := s.Start; a < s.End; a = a.Plus(CardSize) {
-			t.Store(a, c)
-		}
+	if s.Empty() {
 		return
 	}
-	if s.Empty() {
+	if !heap.PlainAccess {
+		// Refinement may be reading a stale card here.
+		for a := s.Start.AlignDown(CardSize); a < s.End; a = a.Plus(CardSize) {
+			t.Store(a, c)
+		}
 		return
 	}
 	cards := t.over(s)

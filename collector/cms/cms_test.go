@@ -6,6 +6,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/cms"
 	"example.com/gclab/collector/collectortest"
@@ -144,5 +145,27 @@ func TestRemarkRescansALargeArrayInOnePass(t *testing.T) {
 		m.Set(node, mutator.Nil)
 		finish()
 		h.Expect(h.Node.IsList(m, m.LoadElement(m.Get(array), 0), 1) && h.Count("full_collections") == 1, "the node was lost")
+	})
+}
+
+// Promotion runs no barrier, so every card of a promoted object must be rescanned, the last and partial one too.
+func TestAPromotedArrayIsRescannedToItsEnd(t *testing.T) {
+	const size = 8 * heap.KiB
+	const length = int((size - heap.ArrayBase) / heap.Word)
+	h := start(t)
+	h.Do(func(m *mutator.Mutator) {
+		frame := m.Enter()
+		white := m.NewWeakGlobal(m.Get(h.Node.List(m, 3, 0)))
+		m.Collect(mutator.Full)
+		m.Leave(frame)
+		// Old fills from its end, so after this the array will start and end in the middle of a card.
+		m.Hold(m.NewByteArray(int(size + barrier.CardSize/2 - heap.ArrayBase)))
+
+		finish := h.HoldCycle(m, collector.After(collector.Marking))
+		array := m.Hold(m.NewRefArray(length))
+		m.StoreElement(m.Get(array), length-1, m.LoadWeakGlobal(white))
+		m.Collect(mutator.Young)
+		finish()
+		h.Expect(h.Node.IsList(m, m.LoadElement(m.Get(array), length-1), 3), "the last element's list was lost")
 	})
 }
