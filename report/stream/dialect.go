@@ -25,9 +25,10 @@ type dialect struct {
 	sizesEveryPause bool
 	// failure follows the cause of a pause that left objects in place.
 	failure string
-	// cycleTitle, if set, names a concurrent cycle by its first event. It ends with lastPhase.
-	cycleTitle func(first experiment.Event) string
-	lastPhase  string
+	// cycleTitle, if set, names a concurrent cycle by its first event. It ends with
+	// lastPhase, or with abortPhase, which is one line with no length.
+	cycleTitle            func(first experiment.Event) string
+	lastPhase, abortPhase string
 }
 
 // dialectOf knows a collector by a part of its name, so that a variant is logged
@@ -38,6 +39,7 @@ func dialectOf(collector string) dialect {
 	case is("g1"):
 		d.name, d.failure, d.phaseStartTags, d.phaseEndTags = "G1", " (Evacuation Failure)", "gc,marking", "gc,marking"
 		d.cycleTitle, d.lastPhase = func(experiment.Event) string { return "Concurrent Mark Cycle" }, "Concurrent Cleanup for Next Mark"
+		d.abortPhase = "Concurrent Mark Abort"
 	case is("zgc"):
 		d.name, d.capacityLabel, d.phasesOnly = "The Z Garbage Collector", "Max Capacity", true
 		d.cycleTitle, d.lastPhase = zgcTitle, "Concurrent Relocate"
@@ -54,6 +56,8 @@ func dialectOf(collector string) dialect {
 	}
 	return d
 }
+
+func (d dialect) aborts(e experiment.Event) bool { return d.abortPhase != "" && e.Name == d.abortPhase }
 
 func zgcTitle(first experiment.Event) string {
 	switch generation, _, _ := strings.Cut(first.Name, ": "); {

@@ -65,6 +65,8 @@ func (r *gcLogRun) Event(e experiment.Event) {
 	switch title := id + titleOf(e); {
 	case r.phasesOnly:
 		r.line(e.End(), "gc,phases", title+" "+length)
+	case r.aborts(e):
+		r.line(e.End(), r.phaseEndTags, title)
 	case e.Kind == metrics.Concurrent:
 		r.line(e.Start, r.phaseStartTags, title)
 		r.line(e.End(), r.phaseEndTags, title+" "+length)
@@ -96,7 +98,8 @@ func (r *gcLogRun) openCycle(id string, e experiment.Event) {
 
 func (r *gcLogRun) closeCycle(id string, e experiment.Event) {
 	c := r.cycles[e.Collection]
-	if c == nil || !strings.HasSuffix(e.Name, r.lastPhase) || strings.HasPrefix(c.title, major) && !strings.HasPrefix(e.Name, "O: ") {
+	last := strings.HasSuffix(e.Name, r.lastPhase) || r.aborts(e)
+	if c == nil || !last || strings.HasPrefix(c.title, major) && !strings.HasPrefix(e.Name, "O: ") {
 		return
 	}
 	delete(r.cycles, e.Collection)

@@ -54,6 +54,17 @@ func inTurn(cause string, names ...string) (events []experiment.Event) {
 	return events
 }
 
+func TestAnAbortClosesAG1Cycle(t *testing.T) {
+	log := written(NewGCLog, result("g1", inTurn("G1 Evacuation Pause", "Concurrent Mark", "Concurrent Mark Abort")...))
+	const want = `GC(0) Concurrent Mark 1.000ms
+[0.002s][info][gc,marking  ] GC(0) Concurrent Mark Abort
+[0.002s][info][gc          ] GC(0) Concurrent Mark Cycle 2.000ms
+`
+	if !strings.Contains(log, want) {
+		t.Errorf("the log does not have\n%s\nin\n%s", want, log)
+	}
+}
+
 // The samples are lines of real JVMs: JDK 21's, but 11's for CMS and 25's for generational ZGC.
 func TestEveryFormOfLineInHotSpotsLogsIsWrittenAlike(t *testing.T) {
 	failed := inTurn("G1 Evacuation Pause", "Pause Young (Prepare Mixed)")
