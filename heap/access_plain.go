@@ -6,7 +6,8 @@ import "unsafe"
 
 // On amd64 a plain load acquires and a plain store releases, while Go's atomic
 // store is a full fence that would give every barrier the cost of G1's. The
-// compiler keeps accesses through these pointers in program order.
+// compiler moves no access through these pointers across a store, an atomic or a call.
+// It may swap or merge two loads with none between, so no protocol may rest on their order.
 
 // PlainAccess says whether shared memory may be accessed without atomics.
 const PlainAccess = true

@@ -16,6 +16,15 @@ const sweepPhase = "Concurrent Refine"
 // and so needs no fence and no queue. Refinement gives the mutators the other
 // table by handshake, which also makes their earlier stores visible, and then
 // sweeps the one that they have left.
+//
+//	mutator            refinement
+//	store slot         handshake
+//	dirty card in A    clean card in A
+//	poll: take B       read slot
+//
+// No barrier polls, so a store and its card lie on one side of the handshake.
+// Before it, refinement sees both. After it, the card is in B, which no one cleans
+// until the next handshake or pause.
 type swapping struct {
 	*g1
 	// dirtied counts the cards of the active table, in whole reports.
