@@ -2,6 +2,12 @@ package compact
 
 import "example.com/gclab/heap"
 
+const (
+	// prefetchedWithHeader is the size of the objects for which a batch's prefetch is enough.
+	prefetchedWithHeader = 256
+	readAhead            = 4 * heap.KiB
+)
+
 // move slides the objects of this worker's areas, in the order of the plan, so
 // that each lands on memory whose objects have already left.
 func (s *slider) move() {
@@ -23,6 +29,9 @@ func (s *slider) moveArea(area *Area) {
 				s.offsets.Fill(heap.Span{Start: end, End: object})
 				end = moved.End
 			} else if moved.Start != object {
+				if moved.Size() > prefetchedWithHeader {
+					heap.SpanOf(object.Plus(readAhead), min(moved.Size(), readAhead)).Prefetch()
+				}
 				heap.Move(moved.Start, object, moved.Size())
 			}
 			s.offsets.Record(moved)

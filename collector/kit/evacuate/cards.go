@@ -20,7 +20,7 @@ func (c *Copier) ScanCards(cards barrier.CardTable, start, top heap.Address, par
 	runs := c.runs[:0]
 	for rest := heap.SpanOf(start, CardChunk); !rest.Empty(); {
 		if run := cards.TakeDirty(&rest, offsets.Window); !run.Empty() {
-			c.stats.Cards += int(run.Size() / barrier.CardSize)
+			c.cards += int(run.Size() / barrier.CardSize)
 			if run.Start < top {
 				runs = append(runs, heap.Span{Start: run.Start, End: min(run.End, top)})
 			}
@@ -39,5 +39,5 @@ func (c *Copier) ScanCards(cards barrier.CardTable, start, top heap.Address, par
 		ahead -= run.Size()
 		c.Visit(parse(c.found[:0], run))
 	}
-	c.stats.CardTime += time.Since(began)
+	c.cardTime += time.Since(began)
 }

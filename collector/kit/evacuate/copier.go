@@ -16,9 +16,13 @@ import (
 // objects that were allocated together stay together.
 const nearby = 512
 
+// Targets are prefetched a step at a time, some steps ahead: more at once would
+// wait for memory instead of overlapping with the copying.
 const (
-	prefetchStep = 16
-	maxCluster   = heap.KiB
+	maxStep    = 8
+	stepBytes  = heap.KiB
+	stepsAhead = 4
+	maxCluster = heap.KiB + 128
 )
 
 // Copier is one worker's part of an Evacuator.
@@ -38,20 +42,18 @@ type Copier struct {
 
 	worker  int
 	terms   Terms
-	buffers [2]heap.Span
-	full    [2]bool
-	stats   Stats
+	buffers [2]buffer
+	counts
 
 	// cluster is the memory copied along with one queued slot's target. Below and
 	// above say how far such clusters have lately reached, and so what to prefetch.
 	cluster      heap.Span
 	below, above heap.Size
 
-	nearCount int
-	near      [32]heap.Slot
-	targets   [steal.Batch]heap.Address
-	runs      [CardChunk / barrier.CardSize]heap.Span
-	found     offsets.SlotBuffer
+	near    [32]heap.Slot
+	targets [steal.Batch]heap.Address
+	runs    [CardChunk / barrier.CardSize]heap.Span
+	found   offsets.SlotBuffer
 }
 
 // Root returns where an object that a root refers to is after the pause.
@@ -64,18 +66,27 @@ func (c *Copier) Root(object heap.Address) heap.Address {
 		c.unwatch(object, zone)
 		return object
 	}
-	object = c.forward(object, zone)
-	c.updateNear()
-	return object
+	duplicate, slots := c.forward(object, zone)
+	c.trace(slots, object, 0)
+	return duplicate
 }
 
-// Visit takes on slots of the heap, which are not nil and may point anywhere.
+// Visit takes on slots of the heap, which are not nil and may point anywhere. It overwrites the slice.
 func (c *Copier) Visit(slots []heap.Slot) {
+	// No predictor can guess a target's zone, so the slots are sorted without branches.
+	zones, room, queued, noted := c.zones, c.queue.Room(len(slots)), 0, 0
 	for _, slot := range slots {
+		zone := zones.Of(slot.Load().Address())
+		room[queued], slots[noted] = slot.Address(), slot
+		queued += int(zone & Collected)
+		if zone&(Remembered|Watched) != 0 {
+			noted++
+		}
+	}
+	c.queue.Filled(queued)
+	for _, slot := range slots[:noted] {
 		target := slot.Load().Address()
-		if zone := c.zones.Of(target); zone&Collected != 0 {
-			c.queue.Push(slot.Address())
-		} else if zone&(Remembered|Watched) != 0 {
+		if zone := zones.Of(target); zone&Collected == 0 {
 			c.note(slot, target, zone)
 		}
 	}
@@ -98,21 +109,22 @@ func (c *Copier) Drain(w *collector.Worker) {
 // step does one piece of work, and reports whether there was any.
 func (c *Copier) step() bool {
 	batch, chunk := c.queue.Take()
-	c.scan(chunk, 0)
+	c.trace(chunk, 0, 0)
 	c.update(batch)
 	return len(batch) > 0 || chunk.Len() > 0
 }
 
-// adopt takes on the slots of an object that has just been copied from origin, or has failed to be.
-func (c *Copier) adopt(object heap.Address, header heap.Header, slots heap.Slots, origin heap.Address) {
+// adopt returns the slots to scan at once, of an object that has just been copied or has failed to be.
+func (c *Copier) adopt(object heap.Address, header heap.Header) heap.Slots {
+	slots := header.SlotsOf(object)
 	if header.Kind() == heap.ReferenceKind && c.discover(heap.Reference(object)) {
 		slots.First = slots.First.Next()
 	}
 	if slots.Len() > steal.ChunkSlots {
 		c.pool.PushArray(slots)
-	} else {
-		c.scan(slots, origin)
+		return heap.Slots{}
 	}
+	return slots
 }
 
 // update points a batch of slots at the copies of their targets.
@@ -122,57 +134,58 @@ func (c *Copier) update(batch []heap.Address) {
 		targets[i] = heap.Slot(slot).Load().Address()
 	}
 	var below, above heap.Size
+	step := min(max(1, int(stepBytes/(c.below+c.above+1))), maxStep)
+	fetched, due := 0, 0
 	for i, slot := range batch {
-		// Prefetching a little ahead, and not all at once, overlaps the misses with the copying.
-		if i%prefetchStep == 0 {
-			from := min(i+min(i, prefetchStep), len(targets))
-			heap.PrefetchAround(targets[from:min(i+2*prefetchStep, len(targets))], c.below, c.above)
+		if i == due {
+			until := min(i+stepsAhead*step, len(targets))
+			heap.PrefetchAround(targets[fetched:until], c.below, c.above)
+			fetched, due = until, i+step
 		}
 		c.cluster = heap.Span{Start: targets[i], End: targets[i]}
-		c.near[c.nearCount] = heap.Slot(slot)
-		c.nearCount++
-		c.updateNear()
+		c.near[0] = heap.Slot(slot)
+		c.trace(heap.Slots{}, 0, 1)
 		below += min(targets[i].Since(c.cluster.Start), maxCluster)
 		above += min(c.cluster.End.Since(targets[i]), maxCluster)
 	}
-	if n := heap.Size(len(batch)); n > prefetchStep {
+	if n := heap.Size(len(batch)); n > 2*maxStep {
 		c.below, c.above = 2*below/n, min(2*above/n, maxCluster)
 	}
 }
 
-func (c *Copier) updateNear() {
-	for c.nearCount > 0 {
-		c.nearCount--
-		slot := c.near[c.nearCount]
-		target := slot.Load().Address()
-		zone := c.zones.Of(target)
-		if zone&Collected == 0 {
-			continue
+// trace scans the slots of a copy of origin, and then updates the near slots, whose targets' slots it scans in turn.
+func (c *Copier) trace(slots heap.Slots, origin heap.Address, nearCount int) {
+	for {
+		for slot := slots.First; slot < slots.End; slot = slot.Next() {
+			target := slot.Load().Address()
+			if target == 0 {
+				continue
+			}
+			switch zone := c.zones.Of(target); {
+			case zone&Collected == 0:
+				if zone&(Remembered|Watched) != 0 {
+					c.note(slot, target, zone)
+				}
+			case target-origin+nearby < 2*nearby && nearCount < len(c.near):
+				c.near[nearCount] = slot
+				nearCount++
+			default:
+				c.queue.Push(slot.Address())
+			}
 		}
-		target = c.forward(target, zone)
-		slot.Store(target.Coloured(0))
-		if zone = c.zones.Of(target); zone&Remembered != 0 && c.zones.Of(slot.Address())&Young == 0 {
-			c.note(slot, target, zone)
+		if nearCount == 0 {
+			return
 		}
-	}
-}
-
-func (c *Copier) scan(slots heap.Slots, origin heap.Address) {
-	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		target := slot.Load().Address()
-		if target == 0 {
-			continue
-		}
-		switch zone := c.zones.Of(target); {
-		case zone&Collected == 0:
-			if zone&(Remembered|Watched) != 0 {
+		nearCount--
+		slot := c.near[nearCount]
+		origin, slots = slot.Load().Address(), heap.Slots{}
+		if zone := c.zones.Of(origin); zone&Collected != 0 {
+			var target heap.Address
+			target, slots = c.forward(origin, zone)
+			slot.Store(target.Coloured(0))
+			if zone = c.zones.Of(target); zone&Remembered != 0 && c.zones.Of(slot.Address())&Young == 0 {
 				c.note(slot, target, zone)
 			}
-		case target-origin+nearby < 2*nearby && c.nearCount < len(c.near):
-			c.near[c.nearCount] = slot
-			c.nearCount++
-		default:
-			c.queue.Push(slot.Address())
 		}
 	}
 }

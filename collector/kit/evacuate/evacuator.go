@@ -13,9 +13,6 @@
 package evacuate
 
 import (
-	"sync/atomic"
-	"time"
-
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/offsets"
 	"example.com/gclab/collector/kit/references"
@@ -23,42 +20,6 @@ import (
 	"example.com/gclab/heap"
 	"example.com/gclab/mutator"
 )
-
-// Zone says how evacuation treats one granule of the heap.
-type Zone uint32
-
-// The flags of a Zone.
-const (
-	// Collected granules are the collection set.
-	Collected Zone = 1 << iota
-	// Young granules hold objects that have ages, and whose slots need no remembering.
-	Young
-	// Remembered granules keep track of the slots that point into them.
-	Remembered
-	// Watched is cleared when a pointer into the granule is found.
-	Watched
-	// Failed is set when an object in the granule could not be copied.
-	Failed
-)
-
-// Zones gives each granule's Zone. It is safe for concurrent use.
-type Zones struct{ flags heap.Map[uint32] }
-
-// NewZones returns zones with no flag set.
-func NewZones(arena heap.Arena, granule heap.Size) Zones {
-	return Zones{heap.NewMap[uint32](arena, granule)}
-}
-
-// Of returns the zone that holds a.
-func (z Zones) Of(a heap.Address) Zone { return Zone(atomic.LoadUint32(z.flags.At(a))) }
-
-// Set gives every granule of s the same zone.
-func (z Zones) Set(s heap.Span, zone Zone) {
-	flags := z.flags.Over(s)
-	for i := range flags {
-		atomic.StoreUint32(&flags[i], uint32(zone))
-	}
-}
 
 // Generation is where a copy goes.
 type Generation int
@@ -141,12 +102,13 @@ type Terms struct {
 
 // Begin starts an evacuation.
 func (e *Evacuator) Begin(world *mutator.World, terms Terms) {
+	terms.Threshold = min(terms.Threshold, heap.MaxAge)
 	e.pool.Begin()
 	e.references.Begin(terms.ClearSoft)
 	e.stacks, e.globals = world.Stopped(), world.Roots()
 	e.roots.Reset(len(e.stacks) + e.globals.Len())
 	for _, c := range e.copiers {
-		c.terms, c.stats, c.full = terms, Stats{}, [2]bool{}
+		c.terms, c.buffers = terms, [2]buffer{}
 	}
 }
 
@@ -174,62 +136,13 @@ func (e *Evacuator) Join(w *collector.Worker) *Copier {
 	return c
 }
 
-// Stats is what an evacuation did.
-type Stats struct {
-	// Ages holds the bytes that were copied into the survivor space, by their new age.
-	Ages Ages
-	// Promoted went from young to old, and Moved from old to old.
-	Promoted, Moved heap.Size
-	// Failed is the size of the objects that were left in place.
-	Failed heap.Size
-	// FromEden is how much of all that had never been collected before.
-	FromEden heap.Size
-	// Cards were scanned, which took each worker CardTime on average.
-	Cards    int
-	CardTime time.Duration
-}
-
-// Copied returns the size of all copies.
-func (s Stats) Copied() heap.Size { return s.Ages.Total() + s.Promoted + s.Moved }
-
 // End processes references, gives back the copiers' buffers and sums up their work.
 func (e *Evacuator) End() (total Stats) {
 	e.references.Settle(copiedTrace{Copier: e.copiers[0]})
 	for _, c := range e.copiers {
 		c.retire(Survivor)
 		c.retire(Old)
-		for age, bytes := range c.stats.Ages {
-			total.Ages[age] += bytes
-		}
-		total.Promoted += c.stats.Promoted
-		total.Moved += c.stats.Moved
-		total.Failed += c.stats.Failed
-		total.FromEden += c.stats.FromEden
-		total.Cards += c.stats.Cards
-		total.CardTime += c.stats.CardTime / time.Duration(len(e.copiers))
+		total.add(c, len(e.copiers))
 	}
 	return total
-}
-
-// Ages is a size for each age.
-type Ages [heap.MaxAge + 1]heap.Size
-
-// Total returns the sum over all ages.
-func (a *Ages) Total() (total heap.Size) {
-	for _, bytes := range a {
-		total += bytes
-	}
-	return total
-}
-
-// Threshold returns the next tenuring threshold: the first age by which the
-// survivors exceed the desired size, and at most limit.
-func (a *Ages) Threshold(desired heap.Size, limit int) int {
-	var total heap.Size
-	for age, bytes := range a[:limit] {
-		if total += bytes; total > desired {
-			return age
-		}
-	}
-	return limit
 }

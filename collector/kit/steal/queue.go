@@ -46,8 +46,14 @@ func (q *Queue) Push(a heap.Address) {
 
 // PushAll is Push for several entries.
 func (q *Queue) PushAll(entries []heap.Address) {
-	q.top += copy(q.stack[q.top:q.top+len(entries)], entries)
+	q.Filled(copy(q.Room(len(entries)), entries))
 }
+
+// Room returns where the next n entries go, for an owner that writes them itself and then calls Filled.
+func (q *Queue) Room(n int) []heap.Address { return q.stack[q.top : q.top+n] }
+
+// Filled pushes the first n entries of the Room.
+func (q *Queue) Filled(n int) { q.top += n }
 
 // Len returns the number of entries that are not on offer.
 func (q *Queue) Len() int { return q.top - q.bottom }
