@@ -4,18 +4,26 @@ import "example.com/gclab/heap"
 
 // Go inlines a function only below a cost of 80, and charges 57 for a direct
 // call but 17 for a call through a parameter. So each fast path takes its slow
-// path as a parameter, which becomes a direct call again once inlined.
+// path as a parameter, as it does any step that would not fit. Once inlined, the
+// steps are inlined in turn. An inlined call leaves a no-op instruction behind
+// unless its line has work of its own, so the chains are kept short.
+
+type (
+	loadStep  = func(*State, heap.Slot, heap.Pointer) heap.Address
+	storeStep = func(*State, heap.Slot, heap.Address)
+	storeTest = func(*State, heap.Slot, heap.Address) bool
+)
 
 // Load reads a reference.
 func (s *State) Load(slot heap.Slot) heap.Address {
 	return s.load(slot, slot.Load(), (*State).loadSlow)
 }
 
-func (s *State) load(slot heap.Slot, p heap.Pointer, slow func(*State, heap.Slot, heap.Pointer) heap.Address) heap.Address {
-	if (p|always)&s.LoadBad != 0 {
-		return slow(s, slot, p)
+func (s *State) load(slot heap.Slot, p heap.Pointer, slow loadStep) (object heap.Address) {
+	if object = p.Address(); (p+always)&s.LoadBad != 0 {
+		object = slow(s, slot, p)
 	}
-	return p.Address()
+	return object
 }
 
 //go:noinline
@@ -43,34 +51,40 @@ func (s *State) StoreWeak(slot heap.Slot, value heap.Address) {
 }
 
 // Store writes a reference into a slot of the heap.
-func (s *State) Store(slot heap.Slot, value heap.Address) {
-	s.store(slot, value, (*State).storeIsSlow, (*State).storeSlow, (*State).write)
-}
+func (s *State) Store(slot heap.Slot, value heap.Address) { s.store(slot, value, (*State).storeTested) }
 
-func (s *State) store(slot heap.Slot, value heap.Address,
-	isSlow func(*State, heap.Slot, heap.Address) bool, slow, fast func(*State, heap.Slot, heap.Address),
-) {
-	if isSlow(s, slot, value) {
-		slow(s, slot, value)
+func (s *State) store(slot heap.Slot, value heap.Address, tested storeStep) {
+	if s.onlyMarked.biased != 0 {
+		slot.Store(value.Coloured(0))
+		s.onlyMarked.Store(heap.Address(slot), Dirty)
 	} else {
-		fast(s, slot, value)
+		tested(s, slot, value)
 	}
 }
 
-func (s *State) write(slot heap.Slot, value heap.Address) {
-	slot.Store(value.Coloured(s.Good))
-	s.markCard(slot)
+func (s *State) storeTested(slot heap.Slot, value heap.Address) {
+	s.storeUnless(slot, value, (*State).storeIsSlow, (*State).storeSlow)
 }
 
-func (s *State) markCard(slot heap.Slot) {
-	if s.Marked.biased != 0 {
-		s.Marked.Store(heap.Address(slot), Dirty)
+func (s *State) storeUnless(slot heap.Slot, value heap.Address, isSlow storeTest, slow storeStep) {
+	if isSlow(s, slot, value) {
+		slow(s, slot, value)
+	} else {
+		slot.Store(value.Coloured(0) | s.good)
 	}
 }
 
 func (s *State) storeIsSlow(slot heap.Slot, value heap.Address) bool {
+	return (heap.Address(slot)^value)&s.suspect != 0 && s.overwritesOr(slot, value, (*State).crosses)
+}
+
+func (s *State) overwritesOr(slot heap.Slot, value heap.Address, crosses storeTest) bool {
 	// A slot that is only written need not be in the cache, so it is read only if the plan asks.
-	return s.StoreBad != 0 && (slot.Load()|always)&s.StoreBad != 0 || (heap.Address(slot)^value)&s.Crossing != 0 && value != 0
+	return s.overwritten != 0 && (slot.Load()+always)&s.overwritten != 0 || crosses(s, slot, value)
+}
+
+func (s *State) crosses(slot heap.Slot, value heap.Address) bool {
+	return (heap.Address(slot)^value)&s.Crossing != 0 && value != 0 && (s.Spared == 0 || s.Filter.Load(heap.Address(slot))&s.Spared == 0)
 }
 
 //go:noinline
@@ -80,8 +94,15 @@ func (s *State) storeSlow(slot heap.Slot, value heap.Address) {
 			s.beforeStore(slot, old)
 		}
 	}
-	s.write(slot, value)
-	if s.storedIsSlow(slot, value) {
+	slot.Store(value.Coloured(s.Good))
+	s.afterStore(slot, value)
+}
+
+func (s *State) afterStore(slot heap.Slot, value heap.Address) {
+	if s.Marked.biased != 0 {
+		s.Marked.Store(heap.Address(slot), Dirty)
+	}
+	if s.crosses(slot, value) || s.StoreBad&always != 0 {
 		s.Tally.Add(SlowPostStores, 1)
 		s.Hooks.AfterStore(s, slot, value)
 	}
@@ -94,12 +115,6 @@ func (s *State) beforeStore(slot heap.Slot, old heap.Pointer) {
 	s.Hooks.BeforeStore(s, slot, old)
 }
 
-func (s *State) storedIsSlow(slot heap.Slot, value heap.Address) bool {
-	return (heap.Address(slot)^value)&s.Crossing != 0 && value != 0 &&
-		(s.Spared == 0 || s.Filter.Load(heap.Address(slot))&s.Spared == 0) ||
-		s.StoreBad&always != 0
-}
-
 // StoreRoot writes a reference into a slot outside the heap.
 func (s *State) StoreRoot(slot heap.Slot, value heap.Address) {
 	if old := slot.Load(); s.overwriteIsSlow(old) {
@@ -110,6 +125,12 @@ func (s *State) StoreRoot(slot heap.Slot, value heap.Address) {
 
 // Swap atomically stores value in a slot of the heap and returns what was there.
 func (s *State) Swap(slot heap.Slot, value heap.Address) heap.Address {
+	if s.LoadBad|s.StoreBad == 0 {
+		// Reading first would fetch a shared line twice: to read it, and then to own it.
+		old := slot.Swap(value.Coloured(s.Good))
+		s.afterStore(slot, value)
+		return old.Address()
+	}
 	for {
 		p := slot.Load()
 		if old := s.load(slot, p, (*State).loadSlow); s.replace(slot, p, value) {
@@ -140,11 +161,7 @@ func (s *State) replace(slot heap.Slot, old heap.Pointer, value heap.Address) bo
 	if !slot.CompareAndSwap(old, value.Coloured(s.Good)) {
 		return false
 	}
-	s.markCard(slot)
-	if s.storedIsSlow(slot, value) {
-		s.Tally.Add(SlowPostStores, 1)
-		s.Hooks.AfterStore(s, slot, value)
-	}
+	s.afterStore(slot, value)
 	return true
 }
 

@@ -47,11 +47,13 @@ func TestRememberedSetAgreesWithAList(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			sets.Clear(1)
 			var want []heap.Address
+			additions := barrier.Additions{To: sets}
 			for _, offset := range rapid.SliceOf(rapid.IntRange(0, int(arena.Size())-1)).Draw(t, "offsets") {
 				a := arena.Start.Plus(heap.Size(offset))
-				sets.Add(1, a)
+				additions.Add(1, a)
 				want = append(want, a.AlignDown(barrier.CardSize))
 			}
+			additions.Flush()
 			want = slices.Compact(slices.Sorted(slices.Values(want)))
 			got := merged(sets, arena, table)
 			for _, card := range want {
@@ -74,8 +76,10 @@ func TestConcurrentAddsLoseNoCard(t *testing.T) {
 		var wg sync.WaitGroup
 		for i := range heap.Size(adders) {
 			wg.Go(func() {
+				additions := barrier.Additions{To: sets}
+				defer additions.Flush()
 				for a := arena.Start.Plus(i * barrier.CardSize); a < arena.End; a = a.Plus(adders * barrier.CardSize) {
-					sets.Add(1, a)
+					additions.Add(1, a)
 				}
 			})
 		}
@@ -106,7 +110,7 @@ func (s *spy) AfterStore(*barrier.State, heap.Slot, heap.Address) { s.calls = ap
 func TestPlansSendJustTheRightAccessesToTheHooks(t *testing.T) {
 	arena := newArena(t)
 	slot, near, far := heap.Slot(arena.Start), arena.Start.Plus(64), arena.Start.Plus(region)
-	young := barrier.NewCardTable(arena)
+	young, marked := barrier.NewCardTable(arena), barrier.NewCardTable(arena)
 	young.Set(arena.Span, barrier.Young)
 	crossing := ^heap.Address(region - 1)
 	for name, c := range map[string]struct {
@@ -115,26 +119,47 @@ func TestPlansSendJustTheRightAccessesToTheHooks(t *testing.T) {
 		value      heap.Address
 		load, want string
 	}{
-		"no barrier":       {barrier.Plan{}, near.Coloured(0), far, "[]", "[]"},
-		"good colour":      {barrier.Plan{LoadBad: barrier.BadUnless(barrier.Marked0)}, near.Coloured(barrier.Marked0), far, "[]", "[]"},
-		"bad colour":       {barrier.Plan{LoadBad: barrier.BadUnless(barrier.Marked0)}, near.Coloured(barrier.Remapped), far, "[load]", "[]"},
-		"nil over object":  {barrier.Plan{StoreBad: barrier.NonNil}, near.Coloured(0), 0, "[]", "[before]"},
-		"object over nil":  {barrier.Plan{StoreBad: barrier.NonNil}, 0, far, "[]", "[]"},
-		"same region":      {barrier.Plan{Crossing: crossing}, 0, near, "[]", "[]"},
-		"nil never leaves": {barrier.Plan{Crossing: crossing}, 0, 0, "[]", "[]"},
-		"other region":     {barrier.Plan{Crossing: crossing}, 0, far, "[]", "[after]"},
-		"young card":       {barrier.Plan{Crossing: crossing, Filter: young, Spared: barrier.Young}, 0, far, "[]", "[]"},
-		"everything":       {barrier.Plan{LoadBad: barrier.Always, StoreBad: barrier.Always}, 0, 0, "[load]", "[before after]"},
+		"no barrier":        {barrier.Plan{}, near.Coloured(0), far, "[]", "[]"},
+		"good colour":       {barrier.Plan{LoadBad: barrier.BadUnless(barrier.Marked0)}, near.Coloured(barrier.Marked0), far, "[]", "[]"},
+		"bad colour":        {barrier.Plan{LoadBad: barrier.BadUnless(barrier.Marked0)}, near.Coloured(barrier.Remapped), far, "[load]", "[]"},
+		"nil over object":   {barrier.Plan{StoreBad: barrier.NonNil}, near.Coloured(0), 0, "[]", "[before]"},
+		"object over nil":   {barrier.Plan{StoreBad: barrier.NonNil}, 0, far, "[]", "[]"},
+		"same region":       {barrier.Plan{Crossing: crossing}, 0, near, "[]", "[]"},
+		"nil never leaves":  {barrier.Plan{Crossing: crossing}, 0, 0, "[]", "[]"},
+		"other region":      {barrier.Plan{Crossing: crossing}, 0, far, "[]", "[after]"},
+		"young card":        {barrier.Plan{Crossing: crossing, Filter: young, Spared: barrier.Young}, 0, far, "[]", "[]"},
+		"card mark":         {barrier.Plan{Marked: marked}, 0, far, "[]", "[]"},
+		"card and snapshot": {barrier.Plan{Marked: marked, StoreBad: barrier.NonNil}, near.Coloured(0), far, "[]", "[before]"},
+		"card and region":   {barrier.Plan{Marked: marked, Crossing: crossing}, 0, near, "[]", "[]"},
+		"card and colour":   {barrier.Plan{Marked: marked, Good: barrier.Marked0}, 0, far, "[]", "[]"},
+		"everything":        {barrier.Plan{LoadBad: barrier.Always, StoreBad: barrier.Always}, 0, 0, "[load]", "[before after]"},
 	} {
 		hooks := &spy{}
-		s := barrier.State{Plan: c.plan, Hooks: hooks, Tally: barrier.NewTotals(&metrics.Counters{}).NewTally()}
+		s := barrier.State{Hooks: hooks, Tally: barrier.NewTotals(&metrics.Counters{}).NewTally()}
+		s.SetPlan(c.plan)
 		slot.Store(c.old)
 		if got := s.Load(slot); got != c.old.Address() || fmt.Sprint(hooks.calls) != c.load {
 			t.Errorf("%s: the load gave %v and called %v", name, got, hooks.calls)
 		}
 		hooks.calls = nil
-		if s.Store(slot, c.value); slot.Load().Address() != c.value || fmt.Sprint(hooks.calls) != c.want {
+		if s.Store(slot, c.value); slot.Load() != c.value.Coloured(c.plan.Good) || fmt.Sprint(hooks.calls) != c.want {
 			t.Errorf("%s: the store left %v and called %v", name, slot.Load(), hooks.calls)
 		}
+		checkMarked := func(access string) {
+			if dirty := marked.Load(slot.Address()) == barrier.Dirty; dirty != (c.plan.Marked == marked) {
+				t.Errorf("%s: after the %s, the card is dirty: %v", name, access, dirty)
+			}
+			marked.Store(slot.Address(), barrier.Clean)
+		}
+		checkMarked("store")
+
+		slot.Store(c.old)
+		hooks.calls = nil
+		got := s.Swap(slot, c.value)
+		stores := slices.DeleteFunc(hooks.calls, func(call string) bool { return call == "load" })
+		if got != c.old.Address() || slot.Load() != c.value.Coloured(c.plan.Good) || fmt.Sprint(stores) != c.want {
+			t.Errorf("%s: the swap gave %v, left %v and called %v", name, got, slot.Load(), stores)
+		}
+		checkMarked("swap")
 	}
 }

@@ -14,7 +14,7 @@ import (
 // up to three cards inline, then a bitmap from a shared pool, and, if the pool
 // has run out, "every card of the region". All of it is outside Go's heap.
 //
-// Add and Contains may run concurrently. A container only ever grows, by
+// [Additions] and Contains may run concurrently. A container only ever grows, by
 // compare-and-swap, and a bitmap is filled before the swap that publishes it.
 // Len trails an Add that is in progress, so it is exact only once all have returned.
 type RememberedSets struct {
@@ -100,24 +100,21 @@ func (r *RememberedSets) Contains(set SetID, a heap.Address) bool {
 	return r.holds(container(atomic.LoadUint64(entry)), card)
 }
 
-// Add puts the card of a into the set.
-func (r *RememberedSets) Add(set SetID, a heap.Address) {
+// add puts the card of a into the set, and returns how many more cards the set now holds.
+func (r *RememberedSets) add(set SetID, a heap.Address) int64 {
 	entry, card := r.locate(set, a)
 	for {
 		old := container(atomic.LoadUint64(entry))
 		if r.holds(old, card) {
-			return
+			return 0
 		}
 		if old&tagMask == bitmapTag {
-			if bit := uint64(1) << (card % 64); atomic.OrUint64(&r.bitmap(old)[card/64], bit)&bit == 0 {
-				r.sizes[set].cards.Add(1)
-			}
-			return
+			bit := uint64(1) << (card % 64)
+			return int64(^atomic.OrUint64(&r.bitmap(old)[card/64], bit) & bit >> (card % 64))
 		}
 		grown, added := r.grow(old, card)
 		if atomic.CompareAndSwapUint64(entry, uint64(old), uint64(grown)) {
-			r.sizes[set].cards.Add(added)
-			return
+			return added
 		}
 		r.release(grown)
 	}

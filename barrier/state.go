@@ -31,6 +31,7 @@ type Plan struct {
 	// Blank is the colour of the nils in a new array that a pause may meet half made.
 	Blank heap.Colour
 	// Filter and Spared, if set, keep from AfterStore the slots whose card has any of these bits.
+	// The card may be read before the store, so it may lose them only in a pause or after a handshake.
 	Filter CardTable
 	Spared Card
 	// Marked, if set, has the slot's card dirtied after every store, with no test and no fence.
@@ -84,7 +85,8 @@ func (NoHooks) AfterStore(*State, heap.Slot, heap.Address) {}
 // State is one mutator's side of the barriers. Only its owner uses it, except
 // in a pause or handshake.
 type State struct {
-	Plan
+	shortcuts
+	plan
 	Hooks Hooks
 	// Marks holds objects for the marker: overwritten values, or loaded ones.
 	Marks Log
@@ -98,6 +100,36 @@ type State struct {
 	Tally Tally
 
 	Fence
+}
+
+// plan lets hooks read a State's Plan, which only SetPlan may replace.
+type plan = Plan
+
+// shortcuts restate a Plan so that an inlined store needs the fewest tests.
+type shortcuts struct {
+	// onlyMarked is Marked, if the plan asks nothing else of a store.
+	onlyMarked CardTable
+	// suspect has the bits in which a slot and a value must differ for a store to
+	// need a closer look. They always differ in some, since no object starts with a slot.
+	suspect heap.Address
+	// overwritten is StoreBad, or Always if only the slow path can do all that the plan asks.
+	overwritten heap.Pointer
+	good        heap.Pointer
+}
+
+// SetPlan changes the fast paths.
+func (s *State) SetPlan(p Plan) {
+	s.plan, s.shortcuts = p, shortcuts{suspect: p.Crossing, overwritten: p.StoreBad, good: heap.Pointer(p.Good)}
+	switch {
+	case p.Marked == CardTable{}:
+	case p.StoreBad == 0 && p.Crossing == 0 && p.Good == 0:
+		s.onlyMarked = p.Marked
+	default:
+		s.overwritten = Always
+	}
+	if s.overwritten != 0 {
+		s.suspect = ^heap.Address(0)
+	}
 }
 
 // Flush hands over the logs and the tally.

@@ -46,6 +46,11 @@ func (s Slot) CompareAndSwap(old, p Pointer) bool {
 	return atomic.CompareAndSwapUint64(Address(s).Word(), uint64(old), uint64(p))
 }
 
+// Swap replaces the slot's content with p atomically, as a full fence, and returns it.
+func (s Slot) Swap(p Pointer) Pointer {
+	return Pointer(atomic.SwapUint64(Address(s).Word(), uint64(p)))
+}
+
 func (s Slot) String() string { return Address(s).String() }
 
 // Slots is the run of slots from First up to, but not including, End.

@@ -33,7 +33,7 @@ func (m *Mutator) bump(header heap.Header, size heap.Size, slow func(*Mutator, h
 	if uint64(object)+uint64(size) > atomic.LoadUint64(&m.tlab.limit) {
 		return slow(m, header, size)
 	}
-	m.tlab.top += heap.Address(size)
+	m.tlab.top = object + heap.Address(size)
 	object.SetHeader(header)
 	return Ref(object)
 }

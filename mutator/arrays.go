@@ -21,11 +21,11 @@ func (r Ref) at(i int, element func(Ref, int) heap.Address) heap.Address { retur
 // Length returns the length of an array of any type.
 func (m *Mutator) Length(array Ref) int {
 	if invariants {
-		if array = Ref(m.address(array)); !array.field(0).Header().IsArray() {
+		if array = Ref(m.address(array)); !array.object().Header().IsArray() {
 			throwf("%w: an instance was accessed as an array", ErrMisuse)
 		}
 	}
-	return array.field(0).Length()
+	return array.object().Length()
 }
 
 // LoadElement reads an element of a reference array.
@@ -72,7 +72,7 @@ func (m *Mutator) WriteBytes(array Ref, at int, data []byte) {
 
 // elements returns the memory of count elements of an array of any type.
 func (r Ref) elements(first, count int) heap.Span {
-	array := r.field(0)
+	array := r.object()
 	if length := array.Length(); first < 0 || count < 0 || count > length-first {
 		throwf("%w: %d elements from %d, in an array of %d", ErrIndex, count, first, length)
 	}
@@ -84,8 +84,8 @@ func (r Ref) elements(first, count int) heap.Span {
 // one array, as if through a temporary copy.
 func (m *Mutator) CopyElements(to Ref, toIndex int, from Ref, fromIndex, count int) {
 	to, from = Ref(m.address(to)), Ref(m.address(from))
-	header := from.field(0).Header()
-	if !header.IsArray() || to.field(0).Header().Class() != header.Class() {
+	header := from.object().Header()
+	if !header.IsArray() || to.object().Header().Class() != header.Class() {
 		throwf("%w: elements can be copied only between arrays of one type", ErrMisuse)
 	}
 	target, source := to.elements(toIndex, count), from.elements(fromIndex, count)

@@ -7,7 +7,7 @@ import (
 )
 
 func (m *Mutator) fieldSlot(object Ref, f heap.RefField) heap.Slot {
-	return heap.Slot(m.checked(object, f.Class).field(f.Offset))
+	return heap.Slot(m.checked(object, f.Class).object() + f.Offset)
 }
 
 func (m *Mutator) elementSlot(array Ref, i int) heap.Slot {
@@ -36,5 +36,5 @@ func (m *Mutator) CompareAndSwapElement(array Ref, i int, expected, value Ref) b
 
 // AddWord atomically adds to a primitive field and returns the sum.
 func (m *Mutator) AddWord(object Ref, f heap.WordField, delta uint64) uint64 {
-	return atomic.AddUint64(m.checked(object, f.Class).field(f.Offset).Word(), delta)
+	return atomic.AddUint64((m.checked(object, f.Class).object() + f.Offset).Word(), delta)
 }

@@ -10,12 +10,12 @@ type (
 	storeBarrier = func(*barrier.State, heap.Slot, heap.Address)
 )
 
-// field returns the address at offset in r.
-func (r Ref) field(offset heap.Address) heap.Address {
+// object returns the address of r, which must not be nil.
+func (r Ref) object() heap.Address {
 	if r == Nil {
 		panic(nilAccess{})
 	}
-	return heap.Address(r) + offset
+	return heap.Address(r)
 }
 
 func (m *Mutator) load(slot heap.Address, load loadBarrier) Ref {
@@ -35,9 +35,9 @@ func (m *Mutator) store(slot heap.Address, value Ref, store storeBarrier) {
 // Load reads a reference field.
 func (m *Mutator) Load(object Ref, f heap.RefField) Ref {
 	if invariants {
-		object = m.checked(object, f.Class)
+		return m.ref(m.barrier.Load(m.fieldSlot(object, f)))
 	}
-	return m.load(object.field(f.Offset), (*barrier.State).Load)
+	return Ref(m.barrier.Load(heap.Slot(object.object() + f.Offset)))
 }
 
 // Store writes a reference field.
@@ -45,7 +45,7 @@ func (m *Mutator) Store(object Ref, f heap.RefField, value Ref) {
 	if invariants {
 		object = m.checked(object, f.Class)
 	}
-	m.store(object.field(f.Offset), value, (*barrier.State).Store)
+	m.store(object.object()+f.Offset, value, (*barrier.State).Store)
 }
 
 // Word reads a primitive field.
@@ -53,7 +53,7 @@ func (m *Mutator) Word(object Ref, f heap.WordField) uint64 {
 	if invariants {
 		object = m.checked(object, f.Class)
 	}
-	return *object.field(f.Offset).Word()
+	return *(object.object() + f.Offset).Word()
 }
 
 // SetWord writes a primitive field.
@@ -61,10 +61,10 @@ func (m *Mutator) SetWord(object Ref, f heap.WordField, value uint64) {
 	if invariants {
 		object = m.checked(object, f.Class)
 	}
-	*object.field(f.Offset).Word() = value
+	*(object.object() + f.Offset).Word() = value
 }
 
 // ClassOf returns an object's class.
 func (m *Mutator) ClassOf(object Ref) *heap.Class {
-	return m.world.classes.Lookup(Ref(m.address(object)).field(0).Header().Class())
+	return m.world.classes.Lookup(Ref(m.address(object)).object().Header().Class())
 }

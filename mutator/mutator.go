@@ -35,9 +35,10 @@ const Nil Ref = 0
 
 // Mutator is one goroutine's access to the heap. It must not be shared.
 type Mutator struct {
+	// barrier comes first, so that inlined code needs no second register for its address.
+	barrier    barrier.State
 	tlab       tlab
 	stack      Stack
-	barrier    barrier.State
 	thread     safepoint.Thread
 	world      *World
 	allocating shape
@@ -117,7 +118,7 @@ func (m *Mutator) collect(c Collection) {
 
 // IdentityHash returns a number from 1 to heap.MaxHash that an object keeps for life, wherever it moves.
 func (m *Mutator) IdentityHash(r Ref) uint32 {
-	object := Ref(m.address(r)).field(0)
+	object := Ref(m.address(r)).object()
 	for {
 		header := object.Header()
 		if hash := header.Hash(); hash != 0 {

@@ -74,7 +74,7 @@ func (m *Mutator) newReference(strength heap.Strength, referent, queue Ref) Ref 
 
 // expect returns the address of an object that must have one of the runtime's classes, in any build.
 func (m *Mutator) expect(r Ref, class *heap.Class) heap.Address {
-	object := Ref(m.address(r)).field(0)
+	object := Ref(m.address(r)).object()
 	if found := object.Header().Class(); found != class.Header().Class() {
 		throwf("%w: a %s was used as a %s", ErrMisuse, m.className(found), class.Name())
 	}

@@ -105,7 +105,8 @@ func (w *World) SetBackend(backend Backend) { w.backend = backend }
 func (w *World) SetBarriers(plan barrier.Plan, hooks barrier.Hooks) {
 	w.plan, w.hooks = plan, hooks
 	for _, m := range w.mutators {
-		m.barrier.Plan, m.barrier.Hooks = plan, hooks
+		m.barrier.SetPlan(plan)
+		m.barrier.Hooks = hooks
 	}
 }
 
@@ -115,7 +116,7 @@ func (w *World) ChangeBarriers(caller *safepoint.Thread, plan barrier.Plan) {
 	w.mu.Lock()
 	w.plan = plan
 	w.mu.Unlock()
-	w.Handshake(caller, func(m *Mutator) { m.barrier.Plan = plan })
+	w.Handshake(caller, func(m *Mutator) { m.barrier.SetPlan(plan) })
 }
 
 // FlushBarriers hands over every mutator's logs. It is for pauses.
@@ -186,7 +187,8 @@ func (w *World) takeStack() []heap.Address {
 func (w *World) join(m *Mutator) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	m.barrier = barrier.State{Plan: w.plan, Hooks: w.hooks, Tally: w.totals.NewTally()}
+	m.barrier = barrier.State{Hooks: w.hooks, Tally: w.totals.NewTally()}
+	m.barrier.SetPlan(w.plan)
 	w.mutators = append(w.mutators, m)
 	m.tlab.share = 1 / float64(len(w.mutators))
 	m.tlab.resize(w.budget)

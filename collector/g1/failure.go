@@ -34,7 +34,7 @@ func (g *g1) keepFailedRegions(p *collector.Pause) {
 
 // restoreShare gives failed regions what old ones have: plain headers, no gaps,
 // offsets, and their outgoing pointers in remembered sets.
-func (g *g1) restoreShare(*collector.Worker) {
+func (g *g1) restoreShare(w *collector.Worker) {
 	y := &g.young
 	var buffer offsets.SlotBuffer
 	found := buffer[:0]
@@ -42,10 +42,11 @@ func (g *g1) restoreShare(*collector.Worker) {
 		g.offsets.Record(object)
 		slots := object.Start.Header().SlotsOf(object.Start)
 		for rest := slots.Span(); !rest.Empty(); {
-			g.rememberAll(offsets.AppendSlots(found, rest.Take(offsets.Window).Slots()))
+			g.rememberAll(&y.additions[w.Index], offsets.AppendSlots(found, rest.Take(offsets.Window).Slots()))
 		}
 	}
 	for i := range y.cursor.Claims {
 		evacuate.Restore(y.failed[i].used(), kept, g.scrubGap)
 	}
+	y.additions[w.Index].Flush()
 }

@@ -1,6 +1,7 @@
 package g1
 
 import (
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/offsets"
 	"example.com/gclab/collector/kit/steal"
@@ -23,6 +24,7 @@ func (g *g1) rebuild(w *collector.Worker) {
 // A pause may free a region whenever the worker yields, which zeroes its rebuildTop.
 func (g *g1) rebuildAndScrub(w *collector.Worker) {
 	var found offsets.SlotBuffer
+	additions := barrier.Additions{To: g.remsets}
 	for i := range g.cycle.cursor.Claims {
 		r := &g.regions.all[i]
 		if r.rebuildTop == 0 {
@@ -36,7 +38,8 @@ func (g *g1) rebuildAndScrub(w *collector.Worker) {
 		}
 		for at := r.Start; at < r.rebuildTop && len(g.young.candidates) > 0; at = at.Plus(offsets.Window) {
 			heap.SpanOf(at.Plus(offsets.Window), offsets.Window).Prefetch()
-			g.rememberAll(g.slotsIn(found[:0], heap.Span{Start: at, End: min(at.Plus(offsets.Window), r.rebuildTop)}))
+			g.rememberAll(&additions, g.slotsIn(found[:0], heap.Span{Start: at, End: min(at.Plus(offsets.Window), r.rebuildTop)}))
+			additions.Flush()
 			w.Yield()
 		}
 	}

@@ -61,6 +61,7 @@ func (g *g1) setCards(s heap.Span, card barrier.Card) {
 // refineCards scans cards that were dirty and have been cleaned.
 func (g *g1) refineCards(cards []heap.Address) {
 	var found [barrier.CardSize / heap.Word]heap.Slot
+	additions := barrier.Additions{To: g.remsets}
 	for _, card := range cards[:min(len(cards), offsets.Lookahead)] {
 		g.offsets.Prefetch(heap.SpanOf(card, barrier.CardSize))
 	}
@@ -69,27 +70,28 @@ func (g *g1) refineCards(cards []heap.Address) {
 			g.offsets.Prefetch(heap.SpanOf(cards[i+offsets.Lookahead], barrier.CardSize))
 		}
 		g.env.Jitter.Window()
-		g.rememberAll(g.slotsIn(found[:0], heap.Span{Start: card, End: min(card.Plus(barrier.CardSize), g.regions.of(card).top)}))
+		g.rememberAll(&additions, g.slotsIn(found[:0], heap.Span{Start: card, End: min(card.Plus(barrier.CardSize), g.regions.of(card).top)}))
 	}
+	additions.Flush()
 	g.counters.refined.Add(uint64(len(cards)))
 }
 
 // rememberAll records those of some old slots that point into another region with a remembered set.
-func (g *g1) rememberAll(slots []heap.Slot) {
+func (g *g1) rememberAll(additions *barrier.Additions, slots []heap.Slot) {
 	for _, slot := range slots {
 		target := slot.Load().Address()
 		if target != 0 && g.zones.Of(target)&evacuate.Remembered != 0 && heap.Size(slot.Address()^target) >= g.regions.size {
-			g.remember(slot, target)
+			additions.Add(g.setOf(target), slot.Address())
 		}
 	}
 }
 
-func (g *g1) remember(slot heap.Slot, target heap.Address) {
-	set := g.youngSet()
-	if g.zones.Of(target)&evacuate.Young == 0 {
-		set = barrier.SetID(g.regions.indexOf(target))
+// setOf returns the remembered set of the region that holds an object.
+func (g *g1) setOf(object heap.Address) barrier.SetID {
+	if g.zones.Of(object)&evacuate.Young != 0 {
+		return g.youngSet()
 	}
-	g.remsets.Add(set, slot.Address())
+	return barrier.SetID(g.regions.indexOf(object))
 }
 
 // slotsIn appends the non-nil slots in s, which starts on a card of an old region.

@@ -1,8 +1,10 @@
 package g1
 
 import (
+	"slices"
 	"time"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/evacuate"
 	"example.com/gclab/heap"
@@ -22,6 +24,7 @@ type youngPause struct {
 	evacuator *evacuate.Evacuator
 	parse     evacuate.Parser
 	cursor    collector.Cursor
+	additions []barrier.Additions // one for each worker
 
 	collected, watched, dirty, failed []*region
 	evacuateTask, restoreTask         func(*collector.Worker)
@@ -41,6 +44,7 @@ func (g *g1) initYoungPause() {
 			Arena: g.arena, Zones: g.zones, Spaces: destinations{g}, Workers: workers, Offsets: g.offsets, References: g.references,
 		}),
 		parse:     g.slotsIn,
+		additions: slices.Repeat([]barrier.Additions{{To: g.remsets}}, workers),
 		collected: list(), watched: list(), dirty: list(), failed: list(), candidates: list(),
 		evacuateTask: g.evacuateShare,
 		restoreTask:  g.restoreShare,
@@ -124,6 +128,9 @@ func (g *g1) evacuateCollectionSet(p *collector.Pause, report *pauseReport) {
 	y.evacuator.Begin(g.env.World, evacuate.Terms{Threshold: g.policy.tenuringThreshold})
 	p.Parallel(y.evacuateTask)
 	report.copied = y.evacuator.End()
+	for i := range y.additions {
+		y.additions[i].Flush()
+	}
 	scanning := report.copied.CardTime
 	report.cardTime, report.copyTime = merged.Sub(start)+scanning, time.Since(merged)-scanning
 	for _, r := range y.dirty {
@@ -182,4 +189,6 @@ func (d destinations) Retire(from evacuate.Generation, unused heap.Span) {
 	}
 }
 
-func (d destinations) Remember(_ int, slot heap.Slot, target heap.Address) { d.remember(slot, target) }
+func (d destinations) Remember(worker int, slot heap.Slot, target heap.Address) {
+	d.young.additions[worker].Add(d.setOf(target), slot.Address())
+}

@@ -85,7 +85,8 @@ func (z *core) install(plan barrier.Plan, hooks barrier.Hooks, stale heap.Colour
 	z.env.SetBarriers(plan, hooks)
 	for _, g := range z.generations {
 		for i := range g.workers {
-			g.workers[i].barrier.Plan, g.workers[i].barrier.Hooks = plan, hooks
+			g.workers[i].barrier.SetPlan(plan)
+			g.workers[i].barrier.Hooks = hooks
 		}
 	}
 }
