@@ -48,7 +48,11 @@ func (g *graph) pick() mutator.Ref { return g.m.LoadElement(g.m.Get(g.nodes), g.
 func (g *graph) Op(i uint64) uint64 {
 	m := g.m
 	slot, turns := g.random.Below(g.size), g.random.Next()
-	start := m.LoadElement(m.Get(g.nodes), slot)
+	// Allocating first leaves no safepoint to hold references across.
+	fresh := m.New(g.class)
+	m.SetWord(fresh, g.value, turns)
+	nodes := m.Get(g.nodes)
+	start := m.LoadElement(nodes, slot)
 	at := start
 	for step := range walkSteps {
 		edge := g.left
@@ -63,20 +67,15 @@ func (g *graph) Op(i uint64) uint64 {
 	}
 	reached := m.Word(at, g.value)
 
-	frame := m.Enter()
-	held := m.Hold(start)
-	fresh := m.New(g.class)
-	start = m.Get(held)
-	m.Leave(frame)
-	m.SetWord(fresh, g.value, turns)
+	picked := m.LoadElement(nodes, g.random.Below(g.size))
 	if i%4 == 0 {
-		m.Store(fresh, g.left, g.pick())
-		m.Store(fresh, g.right, g.pick())
+		m.Store(fresh, g.left, picked)
+		m.Store(fresh, g.right, m.LoadElement(nodes, g.random.Below(g.size)))
 		m.Store(start, g.right, mutator.Nil)
 		m.Store(start, g.left, mutator.Nil)
-		m.StoreElement(m.Get(g.nodes), slot, fresh)
+		m.StoreElement(nodes, slot, fresh)
 	} else {
-		m.Store(start, g.left, g.pick())
+		m.Store(start, g.left, picked)
 		m.Store(start, g.right, fresh)
 	}
 	return reached

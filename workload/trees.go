@@ -47,44 +47,57 @@ type trees struct {
 func (t *trees) Op(i uint64) uint64 {
 	depth, value := 4+2*t.random.Below(6), t.random.Next()
 	if i%2 == 0 {
-		return t.sum(t.topDown(depth, value), depth)
+		return t.sum(t.topDown(t.node(t.m, value), depth, value), depth)
 	}
 	return t.sum(t.bottomUp(depth, value), depth)
 }
 
 func (t *trees) Finish() uint64 { return t.sum(t.m.Get(t.longLived), t.depth) }
 
+// A JIT compiler inlines one level of a recursion, and Go none. So here a call
+// deals with a node and its children, and none is spent on a leaf.
+
 func (t *trees) bottomUp(depth int, value uint64) mutator.Ref {
 	m := t.m
-	var node, left, right mutator.Ref
-	if depth == 0 {
-		node = m.New(t.class)
-	} else {
-		frame := m.Enter()
-		heldLeft := m.Hold(t.bottomUp(depth-1, 2*value))
-		heldRight := m.Hold(t.bottomUp(depth-1, 2*value+1))
-		node = m.New(t.class)
-		left, right = m.Get(heldLeft), m.Get(heldRight)
-		m.Leave(frame)
+	link := func(node, left, right mutator.Ref) mutator.Ref {
+		m.Store(node, t.left, left)
+		m.Store(node, t.right, right)
+		return node
 	}
-	m.Store(node, t.left, left)
-	m.Store(node, t.right, right)
+	frame := m.Enter()
+	var left, right mutator.Local
+	if depth == 1 {
+		left = m.Hold(link(t.node(m, 2*value), mutator.Nil, mutator.Nil))
+		right = m.Hold(link(t.node(m, 2*value+1), mutator.Nil, mutator.Nil))
+	} else {
+		left = m.Hold(t.bottomUp(depth-1, 2*value))
+		right = m.Hold(t.bottomUp(depth-1, 2*value+1))
+	}
+	parent := link(t.node(m, value), m.Get(left), m.Get(right))
+	m.Leave(frame)
+	return parent
+}
+
+func (t *trees) node(m *mutator.Mutator, value uint64) mutator.Ref {
+	node := m.New(t.class)
 	m.SetWord(node, t.value, value)
 	return node
 }
 
-func (t *trees) topDown(depth int, value uint64) mutator.Ref {
+// topDown gives a node its two subtrees, and returns where it is then.
+func (t *trees) topDown(node mutator.Ref, depth int, value uint64) mutator.Ref {
 	m := t.m
-	node := m.New(t.class)
-	m.SetWord(node, t.value, value)
-	if depth == 0 {
-		return node
-	}
 	frame := m.Enter()
 	held := m.Hold(node)
-	left := t.topDown(depth-1, 2*value)
+	left := t.node(m, 2*value)
+	if depth > 1 {
+		left = t.topDown(left, depth-1, 2*value)
+	}
 	m.Store(m.Get(held), t.left, left)
-	right := t.topDown(depth-1, 2*value+1)
+	right := t.node(m, 2*value+1)
+	if depth > 1 {
+		right = t.topDown(right, depth-1, 2*value+1)
+	}
 	node = m.Get(held)
 	m.Store(node, t.right, right)
 	m.Leave(frame)
@@ -111,8 +124,11 @@ func (t *trees) sum(node mutator.Ref, depth int) uint64 {
 func (t *trees) sumAtOnce(node mutator.Ref) (total uint64) {
 	for m := t.m; node != mutator.Nil; node = m.Load(node, t.right) {
 		total += m.Word(node, t.value)
-		if left := m.Load(node, t.left); left != mutator.Nil {
-			total += t.sumAtOnce(left)
+		for left := m.Load(node, t.left); left != mutator.Nil; left = m.Load(left, t.right) {
+			total += m.Word(left, t.value)
+			if deeper := m.Load(left, t.left); deeper != mutator.Nil {
+				total += t.sumAtOnce(deeper)
+			}
 		}
 	}
 	return total
