@@ -67,13 +67,18 @@ func (g *generation) scanRoots(w *collector.Worker, roots mutator.RootSet) {
 	}
 }
 
-// mark runs until handshakes find that no mutator has logged anything more.
+// mark runs until what handshakes take from the mutators' logs is all marked
+// already. It ends with a drain: the logs fill while a worker waits for a core,
+// and Mark End has no time for that much.
 func (g *generation) mark(w *collector.Worker) {
-	for range flushRounds {
+	for round := 0; round <= flushRounds; round++ {
+		if round > 0 {
+			w.Handshake(func(m *mutator.Mutator) { m.Barrier().Flush() })
+		}
+		before := g.marker.Scanned()
 		g.gang.Run(w, g.marker.Drain())
 		g.markFinalizable(w)
-		w.Handshake(func(m *mutator.Mutator) { m.Barrier().Flush() })
-		if g.marker.Done() {
+		if round > 0 && g.marker.Scanned() == before {
 			return
 		}
 	}

@@ -124,10 +124,15 @@ func (m *Marker) DrainUntil(deadline time.Time) bool {
 	return m.pool.Empty()
 }
 
-// Done reports whether nothing is grey. No worker may be running.
-func (m *Marker) Done() bool { return m.pool.Empty() }
+// Scanned returns how many objects the marker has ever made black. No worker may be running.
+func (m *Marker) Scanned() (objects int) {
+	for _, t := range m.tracers {
+		objects += t.scanned
+	}
+	return objects
+}
 
-// Shrink gives back memory that marking needed for its queues, once it is Done.
+// Shrink gives back memory that marking needed for its queues, once nothing is grey.
 func (m *Marker) Shrink() { m.pool.Shrink() }
 
 // Abandon makes the workers drop their work unread. It is for pauses.

@@ -17,6 +17,7 @@ type Tracer struct {
 	limits  heap.Map[heap.Address]
 	tallies heap.Map[tally]
 	alone   bool
+	scanned int
 
 	discovered *references.List
 
@@ -74,6 +75,7 @@ func (t *Tracer) Step() bool {
 	}
 	claimed := t.claim(batch)
 	heap.Prefetch(claimed)
+	t.scanned += len(claimed)
 	for _, object := range claimed {
 		header := object.Header()
 		t.tallies.At(object).add(header.SizeOf(object))
