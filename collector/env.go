@@ -38,6 +38,7 @@ type Env struct {
 	breakpoints breakpoints
 	overhead    overhead
 	cpu         atomic.Duration
+	verifying   atomic.Duration
 	collections atomic.Int64
 	used, peak  atomic.Uint64
 

@@ -84,15 +84,23 @@ func (e *Env) verified(work func(*Pause), pause *Pause) {
 		work(pause)
 		return
 	}
-	if err := e.verifier.BeforePause(); err != nil {
-		panic(err)
-	}
+	e.check(e.verifier.BeforePause)
 	if work == nil {
 		pause.Name = "Pause Verify"
 		return
 	}
 	work(pause)
-	if err := e.verifier.AfterPause(); err != nil {
+	e.check(e.verifier.AfterPause)
+}
+
+func (e *Env) check(verify func() error) {
+	start := time.Now()
+	if err := verify(); err != nil {
 		panic(err)
 	}
+	e.verifying.Add(time.Since(start))
 }
+
+// Now is the time by a clock that leaves out verification. A collector whose
+// triggers go by it collects no more often for being verified.
+func (e *Env) Now() time.Time { return time.Now().Add(-e.verifying.Load()) }

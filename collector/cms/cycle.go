@@ -68,7 +68,7 @@ func (c *cms) initCycle() {
 }
 
 func (c *cms) collectIfDue(w *collector.Worker) {
-	y, start := &c.cycle, time.Now()
+	y, start := &c.cycle, c.Env.Now()
 	request := y.requests.Take()
 	defer request.Finish()
 	c.old.mu.Lock()
@@ -78,7 +78,7 @@ func (c *cms) collectIfDue(w *collector.Worker) {
 	if cause := cmp.Or(request.Cause, y.trigger.cause(free, c.ExpectedPromotion())); cause != "" {
 		w.BeginCycle(cause)
 		if c.runCycle(w, request.Cause != "") {
-			y.trigger.cycleTime.Add(float64(time.Since(start)))
+			y.trigger.cycleTime.Add(float64(c.Env.Now().Sub(start)))
 			y.cycles.Inc()
 		}
 		y.marker.Reset()

@@ -19,7 +19,7 @@ import (
 
 // New returns a verifier, for [collector.Config.Verify].
 func New(env *collector.Env, inspector collector.Inspector) collector.Verifier {
-	return &verifier{world: env.World, inspector: inspector, visited: addressSet{}}
+	return &verifier{world: env.World, inspector: inspector, visited: addressSet{chunks: map[heap.Address]*chunk{}}}
 }
 
 type verifier struct {
@@ -27,6 +27,9 @@ type verifier struct {
 	inspector collector.Inspector
 
 	visited addressSet
+	ahead   prefetcher
+	// classes copies the class table for one trace, to spare its lock.
+	classes []*heap.Class
 	// reached lists the objects in breadth-first order, and so is the work queue too.
 	reached []visit
 	scanned int
@@ -68,7 +71,7 @@ func (v *verifier) AfterPause() error {
 
 func (v *verifier) trace(when string) (summary, error) {
 	v.visited.clear()
-	v.reached, v.digest = v.reached[:0], 0
+	v.reached, v.classes, v.digest = v.reached[:0], v.classes[:0], 0
 	v.scanned, v.referents = 0, v.referents[:0]
 	root := func(p heap.Pointer) *Error { return v.follow(p, fromRoot, 0) }
 	failure := v.drain(v.eachStrongRoot(root))
@@ -93,7 +96,9 @@ func (v *verifier) trace(when string) (summary, error) {
 // drain scans all that has been reached, unless reaching it failed.
 func (v *verifier) drain(failure *Error) *Error {
 	for ; failure == nil && v.scanned < len(v.reached); v.scanned++ {
-		v.prefetch(v.scanned + lookahead)
+		if v.scanned%prefetchStep == 0 {
+			v.ahead.visits(v.reached[v.scanned:], &v.visited)
+		}
 		failure = v.scan(v.scanned)
 	}
 	return failure
@@ -135,7 +140,7 @@ func (v *verifier) checkObject(object heap.Address) error {
 		return err
 	}
 	header := object.Header()
-	class := v.world.Classes().Lookup(header.Class())
+	class := v.class(header.Class())
 	switch {
 	case uint64(header) == heap.Poison:
 		return errors.New("allocated: the memory has been freed")
@@ -149,18 +154,11 @@ func (v *verifier) checkObject(object heap.Address) error {
 	return nil
 }
 
-// lookahead is how far down the queue targets are prefetched. That changes nothing but the speed.
-const lookahead = 16
-
-func (v *verifier) prefetch(i int) {
-	if i < len(v.reached) {
-		object := v.reached[i].object
-		slots, targets := object.Header().SlotsOf(object), [5]heap.Address{object}
-		for j := range min(slots.Len(), len(targets)-1) {
-			targets[j+1] = slots.At(j).Load().Address()
-		}
-		heap.Prefetch(targets[:])
+func (v *verifier) class(id heap.ClassID) *heap.Class {
+	for len(v.classes) <= int(id) {
+		v.classes = append(v.classes, v.world.Classes().Lookup(heap.ClassID(len(v.classes))))
 	}
+	return v.classes[id]
 }
 
 func (v *verifier) scan(i int) *Error {
@@ -169,8 +167,12 @@ func (v *verifier) scan(i int) *Error {
 	if object.Header().Kind() == heap.ReferenceKind {
 		slots.First, v.referents = slots.First.Next(), append(v.referents, i)
 	}
-	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		if failure := v.follow(slot.Load(), i, slot); failure != nil {
+	for n := range slots.Len() {
+		if n%prefetchStep == 0 && n+prefetchStep < slots.Len() {
+			v.ahead.slots(heap.Slots{First: slots.At(n + prefetchStep), End: slots.End}, &v.visited)
+			v.ahead.flush()
+		}
+		if failure := v.follow(slots.At(n).Load(), i, slots.At(n)); failure != nil {
 			return failure
 		}
 	}
@@ -193,8 +195,9 @@ func primitives(object heap.Address) []uint64 {
 // bent to another object that was already visited changes the digest.
 func identity(object heap.Address) uint64 {
 	id := uint64(object.Header().Shape()) + uint64(object.Header().Hash())
-	if data := primitives(object); len(data) > 0 {
-		id ^= data[len(data)-1]
+	data := primitives(object)
+	for _, word := range data[:min(len(data), 2)] {
+		id = id*31 + word
 	}
 	return id
 }

@@ -31,7 +31,7 @@ type director struct {
 func (d *director) start(z *core, settings options, name string, collectIfDue func(*collector.Worker) bool) {
 	headroom := heap.Size(len(z.generations[young].workers))*granule + heap.Size(z.pages.geometry)
 	d.triggers = newTriggers(settings, z.env.Config(), z.arena.Capacity, headroom)
-	d.sampledAt, d.lastCycleEnd = time.Now(), time.Now()
+	d.sampledAt, d.lastCycleEnd = z.env.Now(), z.env.Now()
 	z.requests.Wake = z.pages.needsCycle
 	z.env.Go(name, func(w *collector.Worker) {
 		var ticks <-chan time.Time
@@ -63,7 +63,7 @@ func (d *director) read(u usage, requested string, now time.Time) readings {
 	}
 }
 
-func (d *director) ended(start time.Time, u usage) {
-	d.lastCycleEnd, d.usedAfterLastCycle = time.Now(), u.used
-	d.cycleTime.Add(float64(d.lastCycleEnd.Sub(start)))
+func (d *director) ended(start, end time.Time, u usage) {
+	d.lastCycleEnd, d.usedAfterLastCycle = end, u.used
+	d.cycleTime.Add(float64(end.Sub(start)))
 }

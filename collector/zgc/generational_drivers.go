@@ -1,8 +1,6 @@
 package zgc
 
 import (
-	"time"
-
 	"example.com/gclab/collector"
 	"example.com/gclab/mutator"
 )
@@ -11,7 +9,7 @@ import (
 func (z *generational) startDrivers(settings options) {
 	z.majors.Wake = collector.NewSignal()
 	z.director.start(&z.core, settings, "ZGC minor driver", z.minorIfDue)
-	z.majorRules.triggers, z.majorRules.lastEnd = z.director.triggers, time.Now()
+	z.majorRules.triggers, z.majorRules.lastEnd = z.director.triggers, z.env.Now()
 	z.env.Go("ZGC major driver", func(w *collector.Worker) {
 		for {
 			w.Await(z.majors.Wake)
@@ -21,7 +19,7 @@ func (z *generational) startDrivers(settings options) {
 }
 
 func (z *generational) minorIfDue(w *collector.Worker) bool {
-	request, u, now := z.requests.Take(), z.pages.usage(), time.Now()
+	request, u, now := z.requests.Take(), z.pages.usage(), z.env.Now()
 	defer request.Finish()
 	// A stall that one minor has failed to end is for a major to deal with.
 	u.stalled = u.stalled && u.firstStall != z.majorRules.escalated
@@ -33,7 +31,7 @@ func (z *generational) minorIfDue(w *collector.Worker) bool {
 		return false
 	}
 	w.Await(z.turn)
-	start := time.Now()
+	start := z.env.Now()
 	if after := z.pages.usage(); request.Cause == "" && after.used < u.used {
 		z.turn.Raise()
 		return true // a major collection has had the turn, so the decision is out of date
@@ -42,8 +40,8 @@ func (z *generational) minorIfDue(w *collector.Worker) bool {
 	z.youngCycle(w, youngKind{})
 	z.turn.Raise()
 	after := z.pages.usage()
-	z.director.ended(start, after)
-	z.majorRules.afterMinor(time.Since(start), after)
+	z.director.ended(start, z.env.Now(), after)
+	z.majorRules.afterMinor(z.env.Now().Sub(start), after)
 	if u.stalled && after.firstStall == u.firstStall {
 		z.majorRules.escalated = after.firstStall
 		z.majors.Add(mutator.Collection{Cause: stallCause, LastResort: true})
@@ -52,7 +50,7 @@ func (z *generational) minorIfDue(w *collector.Worker) bool {
 }
 
 func (z *generational) majorIfDue(w *collector.Worker) {
-	request, start := z.majors.Take(), time.Now()
+	request, start := z.majors.Take(), z.env.Now()
 	defer request.Finish()
 	cause := z.majorRules.begin(request.Cause)
 	if cause == "" {
@@ -67,7 +65,7 @@ func (z *generational) majorIfDue(w *collector.Worker) {
 	if request.ClearSoft {
 		z.pages.endAttempt(before)
 	}
-	z.majorRules.ended(start, z.pages.usage())
+	z.majorRules.ended(start, z.env.Now(), z.pages.usage())
 	z.cycles.Inc()
 	z.pages.needsCycle.Raise()
 }

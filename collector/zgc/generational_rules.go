@@ -74,9 +74,9 @@ func (m *majorRules) begin(requested string) string {
 	return m.due
 }
 
-func (m *majorRules) ended(start time.Time, u usage) {
+func (m *majorRules) ended(start, end time.Time, u usage) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.due, m.lastEnd, m.oldAfterLast, m.usedAfterLast, m.extraTime = "", time.Now(), u.old, u.used, 0
-	m.cycleTime.Add(float64(m.lastEnd.Sub(start)))
+	m.due, m.lastEnd, m.oldAfterLast, m.usedAfterLast, m.extraTime = "", end, u.old, u.used, 0
+	m.cycleTime.Add(float64(end.Sub(start)))
 }

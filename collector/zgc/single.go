@@ -1,8 +1,6 @@
 package zgc
 
 import (
-	"time"
-
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
@@ -53,7 +51,7 @@ func newSingle(env *collector.Env, settings options) *single {
 func (z *single) Collect(m *mutator.Mutator, c mutator.Collection) { z.await(m, &z.requests, c) }
 
 func (z *single) collectIfDue(w *collector.Worker) bool {
-	request, start := z.requests.Take(), time.Now()
+	request, start := z.requests.Take(), z.env.Now()
 	defer request.Finish()
 	before := z.pages.usage()
 	cause := z.director.triggers.cause(z.director.read(before, request.Cause, start))
@@ -63,7 +61,7 @@ func (z *single) collectIfDue(w *collector.Worker) bool {
 	w.BeginCycle(cause)
 	z.runCycle(w, request.ClearSoft)
 	z.pages.endAttempt(before)
-	z.director.ended(start, z.pages.usage())
+	z.director.ended(start, z.env.Now(), z.pages.usage())
 	z.cycles.Inc()
 	return true
 }
