@@ -54,12 +54,10 @@ func (q *Queue) Recycle(b *Buffer) {
 	b.Entries, b.next, q.free = b.Entries[:0], q.free, b
 }
 
-// Drain visits every pending entry, and recycles their buffers.
-func (q *Queue) Drain(visit func(heap.Address)) {
+// Drain visits the entries of every pending buffer, which it may overwrite, and recycles it.
+func (q *Queue) Drain(visit func([]heap.Address)) {
 	for b := q.Take(); b != nil; b = q.Take() {
-		for _, entry := range b.Entries {
-			visit(entry)
-		}
+		visit(b.Entries)
 		q.Recycle(b)
 	}
 }

@@ -45,6 +45,18 @@ func (b Bitmap) UnsetAlone(a Address) {
 	word.Store(word.Load() &^ Pointer(bitOf(a)))
 }
 
+// SetAll gives every bit of s one value. Others may be claiming the bits around it.
+func (b Bitmap) SetAll(s Span, value bool) {
+	for !s.Empty() {
+		part := s.Take(BitmapBlock - s.Start.Since(s.Start.AlignDown(BitmapBlock)))
+		if mask := (1<<(part.Size()/Word) - 1) * bitOf(part.Start); value {
+			atomic.OrUint64(b.word(part.Start), mask)
+		} else {
+			atomic.AndUint64(b.word(part.Start), ^mask)
+		}
+	}
+}
+
 // CopyFrom makes every block that s touches the same as other's. Nobody else may be using those blocks.
 func (b Bitmap) CopyFrom(other Bitmap, s Span) { copy(b.blocks(s), other.blocks(s)) }
 

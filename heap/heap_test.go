@@ -53,6 +53,14 @@ func TestBitmapAgreesWithASortedList(t *testing.T) {
 		if !slices.Equal(got, want) || bitmap.Next(span) != first || bitmap.Last(span) != last {
 			t.Fatalf("gathered %v from %v to %v, want %v", got, bitmap.Next(span), bitmap.Last(span), want)
 		}
+
+		value := rapid.Bool().Draw(t, "value")
+		bitmap.SetAll(span, value)
+		for a := arena.Start; a < arena.End; a = a.Plus(heap.Word) {
+			if inside := span.Contains(a); bitmap.IsSet(a) != (inside && value || !inside && slices.Contains(set, a)) {
+				t.Fatalf("after setting %v to %t, the bit of %v is wrong", span, value, a)
+			}
+		}
 	})
 }
 

@@ -80,7 +80,11 @@ func (c *classic) refineBuffer(fence *barrier.Fence) {
 
 func (c *classic) takePending() (count int) {
 	count = c.queue.Pending()
-	c.queue.Drain(func(card heap.Address) { c.scanLater(c.regions.of(card)) })
+	c.queue.Drain(func(cards []heap.Address) {
+		for _, card := range cards {
+			c.scanLater(c.regions.of(card))
+		}
+	})
 	return count
 }
 

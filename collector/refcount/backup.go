@@ -47,10 +47,7 @@ func (c *counter) collectFully(p *collector.Pause, cause string, maximal bool) {
 	clear(c.counts.Over(c.space.Span))
 	for t.sweep.Begin(); !t.sweep.Done(); {
 		for _, object := range t.sweep.Step() {
-			slots := object.Header().SlotsOf(object)
-			for slot := slots.First; slot < slots.End; slot = slot.Next() {
-				c.increment(slot.Load().Address())
-			}
+			c.incrementTargets(object)
 		}
 	}
 	c.roots = c.roots[:0]

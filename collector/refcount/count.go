@@ -1,6 +1,8 @@
 package refcount
 
 import (
+	"slices"
+
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/heap"
@@ -20,19 +22,15 @@ func (c *counter) count(p *collector.Pause, cause string) {
 	world.FlushBarriers()
 	before := c.space.Free()
 
-	c.slots.Drain(func(slot heap.Address) {
-		c.changed.UnsetAlone(slot)
-		c.increment(heap.Slot(slot).Load().Address())
-	})
 	previous := len(c.roots)
+	c.slots.Drain(c.countChanged)
 	c.countRoots()
-	c.doomUncounted()
-	for _, root := range c.roots[:previous] {
-		c.decrement(root)
+	c.countFresh()
+	c.overwritten.Drain(c.release)
+	for roots := range slices.Chunk(c.roots[:previous], logSize) {
+		c.release(roots)
 	}
 	c.roots = c.roots[:copy(c.roots, c.roots[previous:])]
-	c.overwritten.Drain(c.decrement)
-	c.freeDoomed()
 
 	// Only weak roots are left to clear: counting discovers no reference, and ages none.
 	c.references.Settle(counted{counter: c})
@@ -60,6 +58,44 @@ func (c *counter) decrement(object heap.Address) {
 	}
 }
 
+func (c *counter) incrementTargets(object heap.Address) {
+	slots := object.Header().SlotsOf(object)
+	for slot := slots.First; slot < slots.End; slot = slot.Next() {
+		c.increment(slot.Load().Address())
+	}
+}
+
+// countChanged counts what some logged slots hold now.
+func (c *counter) countChanged(slots []heap.Address) {
+	c.prefetch(slots, c.changed.Locate)
+	for i, slot := range slots {
+		c.changed.UnsetAlone(slot)
+		slots[i] = heap.Slot(slot).Load().Address()
+		c.lines[i] = c.counts.Locate(slots[i])
+	}
+	heap.Prefetch(c.lines[:len(slots)])
+	for _, target := range slots {
+		c.increment(target)
+	}
+}
+
+// release takes a count from each of some objects, and frees what that dooms.
+func (c *counter) release(objects []heap.Address) {
+	c.prefetch(objects, c.counts.Locate)
+	for _, object := range objects {
+		c.decrement(object)
+	}
+	c.freeDoomed()
+}
+
+// prefetch loads at most logSize addresses, and their entries in a side table.
+func (c *counter) prefetch(addresses []heap.Address, entry func(heap.Address) heap.Address) {
+	for i, a := range addresses {
+		c.lines[2*i], c.lines[2*i+1] = a, entry(a)
+	}
+	heap.Prefetch(c.lines[:2*len(addresses)])
+}
+
 // countRoots counts each root until the next pause, as if it were a slot.
 func (c *counter) countRoots() {
 	first := len(c.roots)
@@ -76,16 +112,19 @@ func (c *counter) countRoots() {
 	}
 }
 
-// doomUncounted finds the new objects that nothing refers to. No decrement would ever lead to them.
-func (c *counter) doomUncounted() {
+// countFresh does the last increments, for the slots of new objects. It then frees
+// those that nothing refers to, since no decrement would ever lead to them.
+func (c *counter) countFresh() {
 	for _, span := range c.fresh {
+		c.changed.SetAll(span, false)
 		for object := span.Start; object < span.End; object = object.Plus(object.ObjectSize()) {
-			if *c.counts.At(object) == 0 {
-				c.doomed = append(c.doomed, object)
-			}
+			c.incrementTargets(object)
+			c.doomed = append(c.doomed, object)
 		}
 	}
 	c.fresh, c.freshSize = c.fresh[:0], 0
+	c.doomed = slices.DeleteFunc(c.doomed, func(object heap.Address) bool { return *c.counts.At(object) > 0 })
+	c.freeDoomed()
 }
 
 // freeDoomed frees objects, which may doom the objects that they refer to.

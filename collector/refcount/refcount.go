@@ -31,7 +31,8 @@ const (
 	countPause  = "Pause Count"
 	granule     = 256 * heap.KiB
 	largestTLAB = 64 * heap.KiB
-	logSize     = 1024
+	// logSize is also how many counts are prefetched at once.
+	logSize = 64
 )
 
 var (
@@ -66,11 +67,13 @@ type counter struct {
 	interval   heap.Size
 
 	counts heap.Map[count]
-	// changed has a bit for each slot that is in slots. What it held before is in overwritten.
+	// changed has a bit for each slot that is in slots, with what it held before in overwritten,
+	// and for all fresh memory, which needs no log: the next pause reads every new object.
 	changed            heap.Bitmap
 	slots, overwritten *barrier.Queue
 	// roots are the objects that have a count for a root of the last pause. Doomed is a work list.
 	roots, doomed []heap.Address
+	lines         [2 * logSize]heap.Address
 	trace         backup
 	pauses, freed *metrics.Counter
 
@@ -130,6 +133,7 @@ func (c *counter) tryAllocate(_ *mutator.Mutator, r mutator.Request) (span heap.
 	}
 	if !span.Empty() {
 		c.fresh, c.freshSize = append(c.fresh, span), c.freshSize+span.Size()
+		c.changed.SetAll(span, true)
 		c.Env.SetUsed(c.space.Size() - c.space.Free())
 	}
 	return span, true
