@@ -3,9 +3,12 @@ package collector
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/shirou/gopsutil/v4/mem"
+	"github.com/shirou/gopsutil/v4/process"
 
 	"example.com/gclab/heap"
 )
@@ -16,13 +19,23 @@ const (
 	checkInterval = 20 * time.Millisecond
 )
 
-// FreeMemory returns what the machine can give without swapping, or 0 if it does not tell.
+// FreeMemory returns what the machine can give without swapping, and within the
+// limit of a container or a cluster's job, or 0 if it does not tell.
 func FreeMemory() heap.Size {
-	memory, err := mem.VirtualMemory()
+	limit, _ := memlimit.FromCgroup() // an error means that there is none
+	return freeWithin(heap.Size(limit))
+}
+
+func freeWithin(limit heap.Size) heap.Size {
+	machine, err := mem.VirtualMemory()
 	if err != nil {
 		return 0
 	}
-	return heap.Size(memory.Available)
+	own, err := (&process.Process{Pid: int32(os.Getpid())}).MemoryInfo()
+	if err != nil || limit == 0 {
+		return heap.Size(machine.Available)
+	}
+	return min(heap.Size(machine.Available), max(1, limit.Minus(heap.Size(own.RSS))))
 }
 
 // guardMachine ends a heap that is about to take all of the machine's memory,
@@ -46,7 +59,7 @@ func watchMemory(ctx context.Context, free func() heap.Size, floor heap.Size) er
 			return nil
 		case <-ticker.C:
 			if left := free(); left < floor {
-				return fmt.Errorf("the machine has only %v of memory left", left)
+				return fmt.Errorf("the machine or container has only %v of memory left", left)
 			}
 		}
 	}

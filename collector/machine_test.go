@@ -14,3 +14,12 @@ func TestAMachineThatIsRunningOutEndsTheWatch(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAContainersLimitBoundsFreeMemory(t *testing.T) {
+	if free := freeWithin(heap.GiB); free == 0 || free >= heap.GiB {
+		t.Errorf("%v is free within 1GiB, of which this process uses some", free)
+	}
+	if free := freeWithin(heap.KiB); free != 1 {
+		t.Errorf("%v is free past the limit, want the least that does not mean unknown", free)
+	}
+}

@@ -79,7 +79,7 @@ func thisMachine() Machine {
 
 func (s Settings) checkMemory() error {
 	if free := collector.FreeMemory(); s.PreTouch && free > 0 && s.Heap > free {
-		return fmt.Errorf("cannot pre-touch a heap of %v: the machine has %v free", s.Heap, free)
+		return fmt.Errorf("cannot pre-touch a heap of %v: the machine or container has %v free", s.Heap, free)
 	}
 	return nil
 }
