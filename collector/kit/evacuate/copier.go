@@ -14,7 +14,7 @@ import (
 // nearby is how close an object must be to the one that refers to it to be
 // copied at once rather than queued. It has probably been prefetched, and
 // objects that were allocated together stay together.
-const nearby = 512
+const nearby = 128
 
 // Targets are prefetched a step at a time, some steps ahead: more at once would
 // wait for memory instead of overlapping with the copying.
