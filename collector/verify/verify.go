@@ -120,6 +120,7 @@ func (v *verifier) follow(p heap.Pointer, parent int, slot heap.Slot) *Error {
 		v.reached = append(v.reached, visit{object, parent})
 	} else {
 		v.digest.add(2)
+		v.digest.add(sample(object))
 	}
 	if err == nil && parent != fromRoot {
 		err = v.inspector.CheckEdge(slot, object)
@@ -127,7 +128,7 @@ func (v *verifier) follow(p heap.Pointer, parent int, slot heap.Slot) *Error {
 	if err != nil {
 		return v.failure(err, object, parent, slot)
 	}
-	v.digest.add(identity(object))
+	v.digest.add(uint64(object.Header().Shape()) + uint64(object.Header().Hash()))
 	return nil
 }
 
@@ -191,15 +192,17 @@ func primitives(object heap.Address) []uint64 {
 	return words
 }
 
-// identity tells most objects apart without their addresses, so that an edge
-// bent to another object that was already visited changes the digest.
-func identity(object heap.Address) uint64 {
-	id := uint64(object.Header().Shape()) + uint64(object.Header().Hash())
-	data := primitives(object)
-	for _, word := range data[:min(len(data), 2)] {
-		id = id*31 + word
+// sample tells most objects of one class apart without their addresses, so that
+// an edge bent to another object that was already visited changes the digest.
+// A first visit needs none, since its scan digests all of the object.
+func sample(object heap.Address) uint64 {
+	d := digest(object.ObjectSize())
+	if data := primitives(object); len(data) > 0 {
+		d.add(data[0])
+		d.add(data[min(1, len(data)-1)])
+		d.add(data[len(data)-1])
 	}
-	return id
+	return uint64(d)
 }
 
 // digest is a hash that depends on the order of its words.

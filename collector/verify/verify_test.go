@@ -55,3 +55,39 @@ func TestDamageIsNamedWithItsPath(t *testing.T) {
 		}
 	}
 }
+
+// Both twins are visited before the edge is, so bending it leaves the order of the trace alone.
+func TestAnEdgeBentToASimilarObjectIsCaught(t *testing.T) {
+	bytesDifferingAt := func(at int) func(*mutator.Mutator, int) mutator.Ref {
+		return func(m *mutator.Mutator, twin int) mutator.Ref {
+			array := m.NewByteArray(100)
+			m.WriteBytes(array, at, []byte{byte(twin)})
+			return array
+		}
+	}
+	for difference, newTwin := range map[string]func(*mutator.Mutator, int) mutator.Ref{
+		"first element": bytesDifferingAt(0),
+		"last element":  bytesDifferingAt(99),
+		"length":        (*mutator.Mutator).NewRefArray,
+	} {
+		var verifier collector.Verifier
+		h := collectortest.StartUnverified(t, g1.Design(), collector.Config{
+			Heap: 8 * heap.MiB,
+			Verify: func(env *collector.Env, inspector collector.Inspector) collector.Verifier {
+				verifier = verify.New(env, inspector)
+				return verifier
+			},
+		})
+		h.Do(func(m *mutator.Mutator) {
+			first, second := m.Hold(newTwin(m, 1)), m.Hold(newTwin(m, 2))
+			holder := m.Hold(h.Node.New(m, 0))
+			m.Store(m.Get(holder), h.Node.Next, m.Get(first))
+			// No other thread has work, so the heap is as still as in a pause.
+			before := verifier.BeforePause()
+			m.Store(m.Get(holder), h.Node.Next, m.Get(second))
+			after := verifier.AfterPause()
+			h.Expect(before == nil && after != nil && strings.Contains(after.Error(), "preserved:"),
+				"twins with another %s: the checks gave %v and %v", difference, before, after)
+		})
+	}
+}
