@@ -71,9 +71,6 @@ func (g *g1) chooseCandidates() {
 // rankCandidates, at Cleanup, puts the candidates in the order that mixed pauses will take them.
 func (g *g1) rankCandidates() {
 	y := &g.young
-	for _, r := range y.candidates {
-		g.track(r, complete)
-	}
 	slices.SortFunc(y.candidates, func(a, b *region) int { return cmp.Compare(g.score(b), g.score(a)) })
 	y.minimumOld = (len(y.candidates) + mixedPauseTarget - 1) / mixedPauseTarget
 }

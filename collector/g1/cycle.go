@@ -41,6 +41,8 @@ type cycle struct {
 
 	stage stage
 	cause string
+	// updatesSets says that Remark began some remembered set, for the rebuild to complete.
+	updatesSets bool
 	// requested asks the next young pause to start a cycle.
 	requested bool
 	// active lasts until the driver is ready for another cycle, even if this one was aborted.

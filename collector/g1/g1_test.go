@@ -134,6 +134,23 @@ func TestDeadHumongousArraysNeedNoFullCollection(t *testing.T) {
 	expectCounts(h, "humongous_eager_reclaims")
 }
 
+// The holder is old and its card clean, so only the rebuild can find its pointer.
+func TestACycleRestoresEagerReclaimAfterAFullPause(t *testing.T) {
+	h := start(t, 32*heap.MiB, nil)
+	h.Do(func(m *mutator.Mutator) {
+		holder := m.Hold(h.Node.New(m, 0))
+		array := m.NewWordArray(200_000)
+		m.Store(m.Get(holder), h.Node.Other, array)
+		m.Collect(mutator.Full)
+		m.Collect(mutator.Cycle)
+		m.Collect(mutator.Young)
+		h.Expect(h.Count("humongous_eager_reclaims") == 0, "a reachable array was reclaimed")
+		m.Store(m.Get(holder), h.Node.Other, mutator.Nil)
+		m.Collect(mutator.Young)
+		h.Expect(h.Count("humongous_eager_reclaims") == 1, "the dead array was not reclaimed")
+	})
+}
+
 func TestOptionsThatDoNotGoTogetherAreRefused(t *testing.T) {
 	for _, set := range []options{
 		{"g1.region-size": "32m"},

@@ -52,13 +52,28 @@ func (g *g1) allocateHumongous(size heap.Size) heap.Span {
 // startsObject reports whether r is the first region of a humongous object.
 func (r *region) startsObject() bool { return r.first == r }
 
+// mayReclaimEagerly reports whether the object that r starts is a primitive array.
+// No other kind will do: marking may still need to read a dead reference array.
+func (r *region) mayReclaimEagerly() bool { return r.Start.Header().Kind() == heap.PrimitiveArray }
+
+// retrackHumongous, at Remark, has the rebuild restore the remembered sets that
+// a full pause took from such arrays. It reports whether there are any.
+func (g *g1) retrackHumongous() (found bool) {
+	for r := range g.regions.each {
+		if r.startsObject() && r.tracking == untracked && r.mayReclaimEagerly() {
+			g.track(r, updating)
+			found = true
+		}
+	}
+	return found
+}
+
 // watchHumongous makes r's object a candidate for eager reclaim, if it can be one.
-// Only primitive arrays can: marking may still need to read a dead reference array.
 func (g *g1) watchHumongous(r *region) bool {
 	if r.tracking != complete {
 		return false
 	}
-	if r.Start.Header().Kind() != heap.PrimitiveArray {
+	if !r.mayReclaimEagerly() {
 		g.track(r, untracked)
 		return false
 	}

@@ -40,6 +40,7 @@ func (g *g1) remark(p *collector.Pause) {
 		}
 	}
 	g.chooseCandidates()
+	c.updatesSets = g.retrackHumongous() || len(g.young.candidates) > 0
 }
 
 // reclaimIfDead works out how much of an old region is live, and frees it if nothing is.
@@ -61,6 +62,11 @@ func (g *g1) reclaimIfDead(r *region) {
 func (g *g1) cleanup(p *collector.Pause) {
 	p.Name = cleanupPause
 	g.cycle.stage = idle
+	for r := range g.regions.each {
+		if r.tracking == updating {
+			g.track(r, complete)
+		}
+	}
 	g.rankCandidates()
 }
 

@@ -14,12 +14,12 @@ func (g *g1) rebuild(w *collector.Worker) {
 	w.Breakpoint(collector.During(rebuildPhase)) // if there were no old regions
 }
 
-// rebuildAndScrub finds the pointers into the candidates that were there at
-// Remark; refinement and evacuation record the later ones. It also turns dead
-// objects into fillers, so that cards can be scanned without the bitmap again.
+// rebuildAndScrub finds the pointers that were there at Remark into the regions that it
+// began to track; refinement and evacuation record the later ones. It also turns
+// dead objects into fillers, so that cards can be scanned without the bitmap again.
 //
 // It needs no fence against mutators: a store that it misses leaves a dirty card,
-// which is scanned after Remark has begun to track the candidates.
+// which is scanned after Remark has begun to track those regions.
 //
 // A pause may free a region whenever the worker yields, which zeroes its rebuildTop.
 func (g *g1) rebuildAndScrub(w *collector.Worker) {
@@ -36,7 +36,7 @@ func (g *g1) rebuildAndScrub(w *collector.Worker) {
 		} else if r.first.Start.Header().Kind() == heap.PrimitiveArray {
 			continue
 		}
-		for at := r.Start; at < r.rebuildTop && len(g.young.candidates) > 0; at = at.Plus(offsets.Window) {
+		for at := r.Start; at < r.rebuildTop && g.cycle.updatesSets; at = at.Plus(offsets.Window) {
 			heap.SpanOf(at.Plus(offsets.Window), offsets.Window).Prefetch()
 			g.rememberAll(&additions, g.slotsIn(found[:0], heap.Span{Start: at, End: min(at.Plus(offsets.Window), r.rebuildTop)}))
 			additions.Flush()
