@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -72,4 +73,30 @@ func TestCloseEndsRunningMutatorsAndRefusesNewOnes(t *testing.T) {
 	if err := <-ended; !errors.Is(err, collector.ErrClosed) || !errors.Is(late, collector.ErrClosed) {
 		t.Errorf("the mutators ended with %v and %v", err, late)
 	}
+}
+
+// slowVerifier takes at least its own length over each check.
+type slowVerifier time.Duration
+
+func (v slowVerifier) BeforePause() error { time.Sleep(time.Duration(v)); return nil }
+func (v slowVerifier) AfterPause() error  { return v.BeforePause() }
+
+func TestNowLeavesOutVerificationAndNothingElse(t *testing.T) {
+	const check, work = 20 * time.Millisecond, 5 * time.Millisecond
+	var env *collector.Env
+	h := collectortest.StartUnverified(t, g1.Design(), collector.Config{
+		Heap: 8 * heap.MiB,
+		Verify: func(e *collector.Env, _ collector.Inspector) collector.Verifier {
+			env = e
+			return slowVerifier(check)
+		},
+	})
+	h.Do(func(m *mutator.Mutator) {
+		wallStart := time.Now()
+		start := env.Now()
+		env.Pause(m.Thread(), func(*collector.Pause) { time.Sleep(work) })
+		counted := env.Now().Sub(start)
+		wall := time.Since(wallStart)
+		h.Expect(work <= counted && counted <= wall-2*check, "%v of %v was counted, with %v of work between two checks of %v", counted, wall, work, check)
+	})
 }

@@ -39,7 +39,7 @@ func Design() collector.Design {
 				config.FullWorkers = 1
 			}
 			if adaptive.In(user) {
-				config.Sizer = newSizer(pauseGoal.In(user), timeRatio.In(user), options.MaxTenuring(user), time.Now)
+				config.Sizer = newSizer(pauseGoal.In(user), timeRatio.In(user), options.MaxTenuring(user), env.Now)
 			}
 			return generational.New(env, config)
 		},
