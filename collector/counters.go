@@ -1,11 +1,6 @@
 package collector
 
-import (
-	"slices"
-
-	"example.com/gclab/metrics"
-	"example.com/gclab/mutator"
-)
+import "example.com/gclab/metrics"
 
 // Common is a counter that several designs have, so that it has one name and one meaning.
 type Common struct{ name, help string }
@@ -27,13 +22,3 @@ func (c Common) In(env *Env) *metrics.Counter { return env.Counters.Counter(c.na
 func RememberedSize(env *Env) *metrics.Gauge {
 	return env.Counters.Gauge("remembered_entries", "The size of the remembered sets at the last young collection, in cards or slots.")
 }
-
-// AllCauses returns the design's causes, and those that the runtime gives.
-func (d Design) AllCauses() []string { return slices.Concat(mutator.Causes(), d.Causes) }
-
-// Names and causes that several designs have, as HotSpot's log spells them.
-const (
-	PauseFull         = "Pause Full"
-	PauseRemark       = "Pause Remark"
-	AllocationFailure = "Allocation Failure"
-)

@@ -50,7 +50,7 @@ func (o Option[T]) Injected(config Config) T { return o.In(Config{Options: confi
 func (r *Runtime) Freeze(length time.Duration) {
 	r.visit("Freeze", func(thread *safepoint.Thread) {
 		r.env.Pause(thread, func(p *Pause) {
-			p.Name, p.Cause = "Pause Freeze", "Injected"
+			p.Name, p.Cause = "Pause Freeze", Injected
 			select {
 			case <-time.After(length):
 			case <-r.Done():
@@ -135,7 +135,7 @@ type restless struct {
 func (r *restless) Allocate(m *mutator.Mutator, request mutator.Request) (heap.Span, error) {
 	request.Want = max(request.Min, min(request.Want, r.interval.AlignUp(heap.Word)))
 	if after := heap.Size(r.allocated.Add(uint64(request.Want))); after/r.interval != (after-request.Want)/r.interval {
-		r.Collect(m, mutator.Collection{Scope: mutator.Young, Cause: "Injected"})
+		r.Collect(m, mutator.Collection{Scope: mutator.Young, Cause: Injected})
 	}
 	return r.Backend.Allocate(m, request)
 }

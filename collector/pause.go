@@ -86,7 +86,7 @@ func (e *Env) verified(work func(*Pause), pause *Pause) {
 	}
 	e.check(e.verifier.BeforePause)
 	if work == nil {
-		pause.Name = "Pause Verify"
+		pause.Name = PauseVerify
 		return
 	}
 	work(pause)

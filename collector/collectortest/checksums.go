@@ -60,6 +60,7 @@ func (s Subject) checksums(t *testing.T) {
 				got := h.Checksum(c.workload, c.params)
 				h.Expect(got == c.checksum, "checksum %016x, want %016x", got, c.checksum)
 				h.Expect(h.Count("allocated_bytes") < uint64(h.Size) || len(h.Events(metrics.Pause)) > 0, "nothing was collected")
+				h.expectDeclared()
 			})
 		}
 	}
@@ -104,6 +105,7 @@ func (s Subject) selfChecking(t *testing.T) {
 				roomy := StartUnverified(t, s.Design, collector.Config{Heap: s.heapSize(64 * heap.MiB)})
 				got, want := tight.Checksum(w, params), roomy.Checksum(w, params)
 				tight.Expect(got == want, "checksum %016x, but %016x with room to spare", got, want)
+				tight.expectDeclared()
 			})
 		}
 	}

@@ -44,6 +44,7 @@ func (s Subject) Run(t *testing.T) {
 				maps.Copy(options, scenario.options)
 				h := Start(t, s.Design, collector.Config{Heap: s.heapSize(scenarioHeap), Options: options, Inject: s.Inject})
 				h.Do(func(m *mutator.Mutator) { scenario.run(h, m) })
+				h.expectDeclared()
 			})
 		}
 	}

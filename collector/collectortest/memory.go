@@ -60,8 +60,4 @@ func surveyAccountsForTheHeap(h *Heap, m *mutator.Mutator) {
 	}
 	want := length * h.Node.Class.Size()
 	h.Expect(live >= want && live < 2*want, "the survey has %v live, of %v", live, want)
-	for _, e := range h.Events(metrics.Pause) {
-		h.Expect(slices.Contains(h.Design.Pauses, e.Name) || e.Name == "Pause Verify", "the design does not list %q", e.Name)
-		h.Expect(slices.Contains(h.Design.AllCauses(), e.Cause), "the design does not list the cause %q", e.Cause)
-	}
 }
