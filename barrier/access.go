@@ -28,7 +28,7 @@ func (s *State) load(slot heap.Slot, p heap.Pointer, slow loadStep) (object heap
 
 //go:noinline
 func (s *State) loadSlow(slot heap.Slot, p heap.Pointer) heap.Address {
-	s.Tally.Add(SlowLoads, 1)
+	s.Tally.Add(slowLoads, 1)
 	return s.Hooks.Load(s, slot, p)
 }
 
@@ -103,7 +103,7 @@ func (s *State) afterStore(slot heap.Slot, value heap.Address) {
 		s.Marked.Store(heap.Address(slot), Dirty)
 	}
 	if s.crosses(slot, value) || s.StoreBad&always != 0 {
-		s.Tally.Add(SlowPostStores, 1)
+		s.Tally.Add(slowPostStores, 1)
 		s.Hooks.AfterStore(s, slot, value)
 	}
 }
@@ -111,7 +111,7 @@ func (s *State) afterStore(slot heap.Slot, value heap.Address) {
 func (s *State) overwriteIsSlow(old heap.Pointer) bool { return (old|always)&s.StoreBad != 0 }
 
 func (s *State) beforeStore(slot heap.Slot, old heap.Pointer) {
-	s.Tally.Add(SlowPreStores, 1)
+	s.Tally.Add(slowPreStores, 1)
 	s.Hooks.BeforeStore(s, slot, old)
 }
 

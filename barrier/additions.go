@@ -10,7 +10,8 @@ const additionBatch = 64
 
 // Additions is one thread's way of adding many cards to remembered sets. Each
 // addition can miss the cache twice, so they wait for a batch and are prefetched.
-// They are in the sets only after Flush.
+// They are sure to be in the sets only after Flush, which must come before the
+// thread lets a pause begin, or anyone merges or clears a set.
 type Additions struct {
 	To *RememberedSets
 

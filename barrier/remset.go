@@ -16,7 +16,7 @@ import (
 //
 // [Additions] and Contains may run concurrently. A container only ever grows, by
 // compare-and-swap, and a bitmap is filled before the swap that publishes it.
-// Len trails an Add that is in progress, so it is exact only once all have returned.
+// Len trails the additions in progress, so it is exact only once all have been flushed.
 type RememberedSets struct {
 	base        heap.Address
 	regionShift uint

@@ -5,11 +5,11 @@ import "example.com/gclab/metrics"
 // Count names one thing that barriers count.
 type Count int
 
-// What barriers count.
+// What barriers count. Hooks add to the exported ones.
 const (
-	SlowLoads Count = iota
-	SlowPreStores
-	SlowPostStores
+	slowLoads Count = iota
+	slowPreStores
+	slowPostStores
 	CardsDirtied
 	SlotsHealed
 	ObjectsRelocated
@@ -24,9 +24,9 @@ type Totals [counts]*metrics.Counter
 // NewTotals registers the barrier counters.
 func NewTotals(c *metrics.Counters) *Totals {
 	return &Totals{
-		SlowLoads:        c.Counter("barrier_slow_loads", "Loads that took the slow path."),
-		SlowPreStores:    c.Counter("barrier_slow_pre_stores", "Stores that took the slow path before writing."),
-		SlowPostStores:   c.Counter("barrier_slow_post_stores", "Stores that took the slow path after writing."),
+		slowLoads:        c.Counter("barrier_slow_loads", "Loads that took the slow path."),
+		slowPreStores:    c.Counter("barrier_slow_pre_stores", "Stores that took the slow path before writing."),
+		slowPostStores:   c.Counter("barrier_slow_post_stores", "Stores that took the slow path after writing."),
 		CardsDirtied:     c.Counter("cards_dirtied", "Cards that mutators dirtied and queued."),
 		SlotsHealed:      c.Counter("mutator_healed_slots", "Slots that a mutator's load barrier repaired."),
 		ObjectsRelocated: c.Counter("mutator_relocated_objects", "Objects that mutators relocated."),

@@ -12,7 +12,7 @@ import (
 
 // Limits of a Config.
 const (
-	MaxWorkers    = 256
+	maxWorkers    = 256
 	MaxStackSlots = 1 << 28
 )
 
@@ -61,8 +61,8 @@ func (d Design) Check(config Config) error {
 	switch {
 	case config.Heap < d.MinHeap || config.Heap > d.MaxHeap:
 		return fmt.Errorf("a heap of %v is out of range: %s needs %v to %v", config.Heap, d.Name, d.MinHeap, d.MaxHeap)
-	case config.Workers < 0 || config.Workers > MaxWorkers:
-		return fmt.Errorf("%d GC workers is out of range: use 1 to %d", config.Workers, MaxWorkers)
+	case config.Workers < 0 || config.Workers > maxWorkers:
+		return fmt.Errorf("%d GC workers is out of range: use 1 to %d", config.Workers, maxWorkers)
 	}
 	err := cmp.Or(checkAll(config.Options, d.Settings(), d.Name+" has no option"), checkAll(config.Inject, Faults(), "there is no fault"))
 	if err == nil && d.Validate != nil {

@@ -51,9 +51,6 @@ func (a Address) AlignDown(unit Size) Address { return Address(Size(a).AlignDown
 // Word gives unordered access to the word at a, for primitive data.
 func (a Address) Word() *uint64 { return (*uint64)(a.pointer()) }
 
-// Byte gives unordered access to the byte at a, for primitive data.
-func (a Address) Byte() *byte { return (*byte)(a.pointer()) }
-
 func (a Address) String() string { return fmt.Sprintf("%#x", uint64(a)) }
 
 // Span is the memory from Start up to, but not including, End.
@@ -79,7 +76,7 @@ func (s *Span) Take(size Size) Span {
 }
 
 // Bytes views s as a slice.
-func (s Span) Bytes() []byte { return unsafe.Slice(s.Start.Byte(), s.Size()) }
+func (s Span) Bytes() []byte { return unsafe.Slice((*byte)(s.Start.pointer()), s.Size()) }
 
 // Words views s as a slice.
 func (s Span) Words() []uint64 { return unsafe.Slice(s.Start.Word(), s.Size()/Word) }

@@ -79,7 +79,7 @@ func (m *Memory) prepare(s Span, busy Size) {
 	}
 	if m.PreTouch {
 		for a, step := s.Start, Size(os.Getpagesize()); a < s.Start.Plus(busy); a = a.Plus(step) {
-			*a.Byte() = 0
+			*a.Word() = 0
 		}
 	}
 }

@@ -58,7 +58,8 @@ func (g *g1) setCards(s heap.Span, card barrier.Card) {
 	}
 }
 
-// refineCards scans cards that were dirty and have been cleaned.
+// refineCards scans cards that were dirty and have been cleaned. It does not
+// poll, so no pause can come before its additions are flushed.
 func (g *g1) refineCards(cards []heap.Address) {
 	var found [barrier.CardSize / heap.Word]heap.Slot
 	additions := barrier.Additions{To: g.remsets}

@@ -24,7 +24,8 @@ const sweepPhase = "Concurrent Refine"
 //
 // No barrier polls, so a store and its card lie on one side of the handshake.
 // Before it, refinement sees both. After it, the card is in B, which no one cleans
-// until the next handshake or pause.
+// until the next handshake or pause. For that reason too, the fast path may find a
+// card dirty before its store and do no more.
 type swapping struct {
 	*g1
 	// dirtied counts the cards of the active table, in whole reports.

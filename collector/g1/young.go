@@ -66,11 +66,7 @@ func (g *g1) collectYoung(p *collector.Pause, cause string) {
 	g.evacuateCollectionSet(p, &report)
 	g.keepFailedRegions(p)
 	g.reclaimHumongous(y.watched)
-	for _, r := range y.collected {
-		if g.zones.Of(r.Start)&evacuate.Collected != 0 {
-			g.release(r)
-		}
-	}
+	g.releaseEvacuated()
 	if p.Name == concurrentStart {
 		g.beginMarking(cause)
 	}
@@ -142,6 +138,15 @@ func (g *g1) evacuateShare(w *collector.Worker) {
 	copier := g.young.evacuator.Join(w)
 	g.scanCards(copier)
 	copier.Drain(w)
+}
+
+// releaseEvacuated frees the collection set, but for the failed regions, which have left it.
+func (g *g1) releaseEvacuated() {
+	for _, r := range g.young.collected {
+		if g.zones.Of(r.Start)&evacuate.Collected != 0 {
+			g.release(r)
+		}
+	}
 }
 
 func (g *g1) recordYoung(p *collector.Pause, report *pauseReport) {

@@ -2,9 +2,9 @@
 // parallel, inside a pause.
 //
 // The queues hold slots that point into the collection set. A worker pops a
-// batch, prefetches their targets, and copies each, racing the others to put a
-// forwarding pointer into its header. An object that there is no room for is
-// forwarded to itself, and the trace goes on.
+// batch, prefetches their targets a few ahead, and copies each, racing the others
+// to put a forwarding pointer into its header. An object that there is no room
+// for is forwarded to itself, and the trace goes on.
 //
 // Invariants:
 //   - A slot that is visited twice does not copy its target twice.

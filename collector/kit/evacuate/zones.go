@@ -24,6 +24,9 @@ const (
 )
 
 // Zones gives each granule's Zone. It is safe for concurrent use.
+//
+// While workers copy, they only clear Watched and set Failed. Either can be done
+// twice, and neither is acted on until all have drained, so a stale read is harmless.
 type Zones struct{ flags heap.Map[uint32] }
 
 // NewZones returns zones with no flag set.

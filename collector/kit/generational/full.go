@@ -39,8 +39,8 @@ func (h *Heap) initFull() {
 	}
 }
 
-// CollectFully marks both generations and slides them into old. What does not fit there stays young.
-func (h *Heap) CollectFully(p *collector.Pause, cause string, maximal bool) {
+// collectFully marks both generations and slides them into old. What does not fit there stays young.
+func (h *Heap) collectFully(p *collector.Pause, cause string, maximal bool) {
 	p.Name, p.Cause = collector.PauseFull, cause
 	f, start := &h.full, time.Now()
 	h.Env.World.RetireTLABs()

@@ -15,7 +15,6 @@
 package generational
 
 import (
-	"errors"
 	"sync"
 
 	"example.com/gclab/barrier"
@@ -25,22 +24,17 @@ import (
 	"example.com/gclab/collector/kit/offsets"
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/heap"
-	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 )
 
-const (
-	// granule is what the sizes of all spaces are multiples of.
-	granule = 64 * heap.KiB
-	// PauseYoung is the name of a young collection.
-	PauseYoung = "Pause Young"
-)
+// granule is what the sizes of all spaces are multiples of.
+const granule = 64 * heap.KiB
 
 // Design fills in what all such designs have in common.
 func Design(d collector.Design, options Options) collector.Design {
 	d.MinHeap, d.MaxHeap = 4*heap.MiB, 256*heap.GiB
 	d.Options = append(options.settings(), d.Options...)
-	d.Pauses = append(d.Pauses, PauseYoung, collector.PauseFull)
+	d.Pauses = append(d.Pauses, pauseYoung, collector.PauseFull)
 	d.Causes = append(d.Causes, collector.AllocationFailure, promotionFailed)
 	d.Spaces = []string{"eden", "survivor", "old"}
 	d.Variants = append(d.Variants, options.variant())
@@ -99,8 +93,8 @@ func New(env *collector.Env, config Config) *Heap {
 	}
 	h.Ladder = allocate.Ladder{
 		Env: env, Try: h.tryAllocate,
-		Minor: func(p *collector.Pause, _ mutator.Request) { h.CollectYoung(p, collector.AllocationFailure) },
-		Full:  func(p *collector.Pause, maximal bool) { h.CollectFully(p, collector.AllocationFailure, maximal) },
+		Minor: func(p *collector.Pause, _ mutator.Request) { h.collectYoung(p, collector.AllocationFailure) },
+		Full:  func(p *collector.Pause, maximal bool) { h.collectFully(p, collector.AllocationFailure, maximal) },
 		Usage: func() (live, free heap.Size) { return h.full.live, size - env.Used() },
 	}
 	young, survivor := config.Options.sizes(env.Config(), size)
@@ -125,9 +119,9 @@ func New(env *collector.Env, config Config) *Heap {
 func (h *Heap) Collect(m *mutator.Mutator, c mutator.Collection) {
 	h.Env.Pause(m.Thread(), func(p *collector.Pause) {
 		if c.Scope == mutator.Young {
-			h.CollectYoung(p, c.Cause)
+			h.collectYoung(p, c.Cause)
 		} else {
-			h.CollectFully(p, c.Cause, c.LastResort)
+			h.collectFully(p, c.Cause, c.LastResort)
 		}
 	})
 }
@@ -191,36 +185,4 @@ func (h *Heap) afterCollection() {
 	h.reportUsed()
 	h.Env.Collected(h.Env.Used())
 	h.Env.World.ResizeTLABs(mutator.TLABBudget{Eden: h.eden.Size(), Largest: h.eden.Size() / 4})
-}
-
-// Survey implements collector.Collector.
-func (h *Heap) Survey(extents []metrics.Extent) []metrics.Extent {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	used := h.oldSpan.Size() - h.old.Free()
-	return append(extents,
-		metrics.Extent{Space: "old", Size: h.oldSpan.Size(), Used: used, Live: used.Minus(h.full.kept)},
-		h.from.Extent("survivor", h.Arena, 0), h.eden.Extent("eden", h.Arena, 0), h.to.Extent("survivor", h.Arena, 0))
-}
-
-// CheckObject implements collector.Inspector.
-func (h *Heap) CheckObject(object heap.Address) (heap.Span, error) {
-	for _, space := range [...]*allocate.Space{&h.eden, h.from, h.to} {
-		if space.Contains(object) {
-			return space.CheckObject(object)
-		}
-	}
-	extent, err := h.old.CheckObject(object)
-	if err != nil {
-		return extent, err
-	}
-	return extent, h.Offsets.Check(object, extent.End)
-}
-
-// CheckEdge implements collector.Inspector.
-func (h *Heap) CheckEdge(slot heap.Slot, target heap.Address) error {
-	if h.oldSpan.Contains(slot.Address()) && !h.oldSpan.Contains(target) && h.Cards.Load(slot.Address()) == barrier.Clean {
-		return errors.New("remembered: an old slot points to a young object, but its card is clean")
-	}
-	return nil
 }

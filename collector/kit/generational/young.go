@@ -15,6 +15,8 @@ import (
 // promotedPadding is how many deviations the promotion guarantee adds to the mean.
 const promotedPadding = 3
 
+const pauseYoung = "Pause Young"
+
 // promotionFailed is the cause of a full collection that follows a failed young one.
 const promotionFailed = "Promotion Failed"
 
@@ -72,13 +74,13 @@ func (h *Heap) ExpectedPromotion() heap.Size {
 	return heap.Size(promoted.Mean() + promotedPadding*promoted.Deviation())
 }
 
-// CollectYoung copies the young generation. If that is not safe, or fails, the pause becomes a full one.
-func (h *Heap) CollectYoung(p *collector.Pause, cause string) {
+// collectYoung copies the young generation. If that is not safe, or fails, the pause becomes a full one.
+func (h *Heap) collectYoung(p *collector.Pause, cause string) {
 	if !h.youngIsSafe() {
-		h.CollectFully(p, cause, false)
+		h.collectFully(p, cause, false)
 		return
 	}
-	p.Name, p.Cause = PauseYoung, cause
+	p.Name, p.Cause = pauseYoung, cause
 	y, start := &h.young, time.Now()
 	h.full.justRan = false
 	h.Env.World.RetireTLABs()
@@ -147,7 +149,7 @@ func (h *Heap) recoverFromFailure(p *collector.Pause) {
 	}
 	h.young.failures.Inc()
 	p.EvacuationFailed = true
-	h.CollectFully(p, promotionFailed, false)
+	h.collectFully(p, promotionFailed, false)
 }
 
 // destinations is where a young collection copies to.
