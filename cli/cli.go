@@ -17,12 +17,17 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"example.com/gclab/experiment"
 )
+
+// signalEcho is how long further signals count as the first: timeout(1) sends
+// one to its command and then another to the whole process group.
+const signalEcho = 100 * time.Millisecond
 
 // Main runs the command in os.Args and returns its exit code. The catalog must
 // not be empty. Its first collector is the default of run, and its first two of compare.
@@ -32,7 +37,7 @@ import (
 func Main(catalog experiment.Catalog) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) }) // a second interrupt ends the program at once
 	err := newRoot(catalog).ExecuteContext(ctx)
 	if err != nil {
 		complain(os.Stderr, err)

@@ -125,7 +125,7 @@ func relay(answers io.Reader, observer Observer) answer {
 }
 
 // RunForParent is the other end of [Process.Run]. It does the run that the
-// parent asks for, and returns an error only if it cannot talk to the parent.
+// parent asks for, and returns an error only if it cannot talk to a living parent.
 func (c Catalog) RunForParent(ctx context.Context) error {
 	var r request
 	if err := json.NewDecoder(os.Stdin).Decode(&r); err != nil {
@@ -145,13 +145,18 @@ func (c Catalog) RunForParent(ctx context.Context) error {
 		observer = toParent
 	}
 	result, err := c.Run(ctx, r.Spec, observer)
+	last := answer{Result: result}
 	if err != nil && !errors.Is(err, ErrInterrupted) {
-		return toParent.send(answer{Failure: &Failure{Kind: KindOf(err), Message: err.Error()}})
+		last = answer{Failure: &Failure{Kind: KindOf(err), Message: err.Error()}}
 	}
-	return toParent.send(answer{Result: result})
+	// A broken pipe means that the parent was killed, and nobody is left to tell.
+	if err := toParent.send(last); !errors.Is(err, syscall.EPIPE) {
+		return err
+	}
+	return nil
 }
 
-// uplink is the observer in a child. A broken pipe shows when the result is sent.
+// uplink is the observer in a child. A failed write shows when the result is sent.
 type uplink struct{ pipe *bufio.Writer }
 
 func (u uplink) Begin(started time.Time) { _ = u.send(answer{Began: &started}) }
