@@ -21,6 +21,8 @@ const redrawInterval = 250 * time.Millisecond
 type progress struct {
 	out          io.Writer
 	begun, total int
+	// outlook follows the count, where a narrow bar does not cut it off.
+	outlook string
 	// bar is nil if out is not a terminal.
 	bar     *bars.Tracker
 	drawing sync.WaitGroup
@@ -56,7 +58,7 @@ func loopOf(spec experiment.Spec) string {
 }
 
 func (p *progress) begin(what string) {
-	message := fmt.Sprintf("Run %d of %d: %s", p.begun+1, p.total, report.Plain(what))
+	message := fmt.Sprintf("Run %d of %d%s: %s", p.begun+1, p.total, p.outlook, report.Plain(what))
 	if p.bar == nil {
 		fmt.Fprintln(p.out, message)
 	} else {

@@ -101,7 +101,11 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 	if err != nil {
 		return inputError{err}
 	}
-	cmd.PrintErrf("%d of %d runs are already in %s.\n", done, done+left, report.Plain(s.folder.value))
+	if folder := report.Plain(s.folder.value); done > 0 {
+		cmd.PrintErrf("%d of %d runs are already in %s.\n", done, done+left, folder)
+	} else {
+		cmd.PrintErrf("Saving each run in %s.\n", folder)
+	}
 	if left > 0 {
 		err = runWithProgress(cmd, opened, inChild.unobserved, left)
 	}
@@ -117,12 +121,11 @@ func runWithProgress(cmd *cobra.Command, opened *sweep.Sweep, run experiment.Run
 	progress, began := startProgress(cmd.ErrOrStderr(), left), time.Now()
 	defer progress.end()
 	return opened.Run(cmd.Context(), func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
-		what := fmt.Sprintf("%s, %s, %v", spec.Collector, spec.Workload, spec.Heap)
 		if ended := progress.begun; ended > 0 {
 			each := time.Since(began) / time.Duration(ended)
-			what += fmt.Sprintf("; about %v left", (each * time.Duration(left-ended)).Round(time.Second))
+			progress.outlook = fmt.Sprintf(", about %v left", max(time.Second, (each*time.Duration(left-ended)).Round(time.Second)))
 		}
-		progress.begin(what)
+		progress.begin(report.Case(spec))
 		return run(ctx, spec)
 	})
 }

@@ -81,20 +81,23 @@ func (g *grid) onPauses(s section) string {
 	if len(longest) == 0 {
 		sentence = "Nothing paused, which a longer run or a smaller heap may change"
 	}
-	var stalled []string
-	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return -p.Stalls.Total }) {
-		if stalls := s.pools[column].Stalls; stalls.Count > 0 {
-			stalled = append(stalled, fmt.Sprintf("%s also stalled mutators for %s in all and up to %s at a time",
-				g.names[column], timespan(stalls.Total), timespan(stalls.Max)))
-		}
+	return sentence + g.onStalls(s) + "."
+}
+
+// onStalls returns what the sentence on pauses must add, if anything stalled.
+func (g *grid) onStalls(s section) string {
+	stalled := slices.DeleteFunc(ranked(s, func(p *experiment.Pool) experiment.Seconds { return -p.Stalls.Total }),
+		func(column int) bool { return s.pools[column].Stalls.Count == 0 })
+	if len(stalled) == 0 {
+		return ""
 	}
-	if len(stalled) > 2 {
-		stalled = []string{stalled[0], plural(len(stalled)-1, "other") + " stalled them for less"}
+	worst := s.pools[stalled[0]].Stalls
+	clause := fmt.Sprintf(", but %s also stalled mutators for %s in all and up to %s at a time, so pauses alone understate the time lost",
+		g.names[stalled[0]], timespan(worst.Total), timespan(worst.Max))
+	if others := stalled[1:]; len(others) > 0 {
+		clause += ". " + either(len(others) == 1, g.names[others[0]], plural(len(others), "other")) + " stalled them for less"
 	}
-	if len(stalled) > 0 {
-		sentence += ", but " + list(stalled) + ", so pauses alone understate the time lost"
-	}
-	return sentence + "."
+	return clause
 }
 
 func (g *grid) onLatency(s section) string {

@@ -84,6 +84,19 @@ func TestTinyPausesDoNotHideStalls(t *testing.T) {
 	)
 }
 
+func TestOnlyTheWorstStallsGetFigures(t *testing.T) {
+	expect(t, compared(closed("a", 1, events(metrics.Stall, 2, 0.1)), closed("b", 9, events(metrics.Stall, 40, 0.2))),
+		"but b also stalled mutators for 8 s", "time lost. a stalled them for less.")
+}
+
+func TestCaseNamesOptionsAndRate(t *testing.T) {
+	spec := experiment.Spec{Collector: "g1", Workload: "lru"}
+	spec.Heap, spec.Rate, spec.Options = 48*heap.MiB, 5000, map[string]string{"g1.pause-goal": "5ms"}
+	if got, want := Case(spec), "g1, pause-goal=5ms, lru, 48MiB, 5,000 ops/s"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestOverlappingRunsShowNoDifference(t *testing.T) {
 	expect(t, compared(closed("a", 1), closed("b", 1.4), closed("a", 1.5), closed("b", 2)),
 		"no clear difference", "!times as many", "Nothing paused", "!atency")

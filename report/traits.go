@@ -93,6 +93,12 @@ func endings(path string) (names []string) {
 	return names
 }
 
+// Case tells one run of a sweep from the others, in a line.
+func Case(spec experiment.Spec) string {
+	return phrase(spec.Collector, phrase(choices(spec.Settings)...), spec.Workload, spec.Heap.String(),
+		either(spec.Rate > 0, exactRate(spec.Rate)+" ops/s", ""))
+}
+
 // choices returns a run's options and faults. An option goes without its
 // family, such as "g1.", since the collector's name stands beside it.
 func choices(s experiment.Settings) (all []string) {
