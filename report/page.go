@@ -39,7 +39,9 @@ type page struct {
 }
 
 type pageColumn struct {
-	Name, Colour    string
+	Name, Colour string
+	// Short has only the traits that tell it from the other columns.
+	Short           string
 	Traits, Options []string
 }
 
@@ -100,7 +102,7 @@ func (p *page) fill(g *grid) {
 	first := g.firstPools()
 	for column, pen := range g.pens() {
 		label := g.labels[column]
-		p.Columns = append(p.Columns, pageColumn{label[0], CSS(pen.Colour), present(label[1:]...), optionsInForce(first.pools[column].Runs[0])})
+		p.Columns = append(p.Columns, pageColumn{label[0], CSS(pen.Colour), g.names[column], present(label[1:]...), optionsInForce(first.pools[column].Runs[0])})
 		if !slices.Contains(collectors, label[0]) {
 			collectors = append(collectors, label[0])
 		}
