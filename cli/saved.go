@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -41,6 +44,9 @@ func loadResultsAndLogs(files []string) (*experiment.Comparison, error) {
 		return nil, err
 	}
 	logs, err := jvmlog.Load(logFiles...)
+	if errors.Is(err, jvmlog.ErrNotALog) {
+		return nil, fmt.Errorf("%w. Nor is it a result, which is the JSON that --out saves", err)
+	}
 	for _, log := range logs {
 		comparison.Runs = append(comparison.Runs, log.Annotated())
 	}

@@ -29,7 +29,11 @@ func (c Catalog) Collector(name string) (collector.Design, error) {
 
 // Workload returns the workload with this name.
 func (c Catalog) Workload(name string) (workload.Workload, error) {
-	return find("workload", name, c.Workloads, func(w workload.Workload) string { return w.Name })
+	w, err := find("workload", name, c.Workloads, func(w workload.Workload) string { return w.Name })
+	if err != nil {
+		return w, fmt.Errorf("%w; a workload file's name ends in .toml", err)
+	}
+	return w, nil
 }
 
 // IsWorkloadFile tells a file's name from a built-in workload's.

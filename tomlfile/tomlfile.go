@@ -36,7 +36,7 @@ func Decode[T any](file io.Reader, newest int, into *T) error {
 	}
 	switch err := toml.Unmarshal(text, &head); {
 	case err != nil:
-		return explain(err, string(text), reflect.TypeOf(head))
+		return explain(err, string(text), reflect.TypeFor[T]())
 	case head.Format < 1:
 		return fmt.Errorf("format is missing: begin the file with format = %d", newest)
 	case head.Format > newest:
@@ -58,7 +58,9 @@ func explain(err error, text string, root reflect.Type) error {
 		return fmt.Errorf("line %d: unknown key %q: use one of %s", line, strings.Join(key, "."), strings.Join(keys(found), ", "))
 	}
 	problem := strings.TrimPrefix(fault.Error(), "toml: ")
-	if len(key) > 0 && depth == len(key) && strings.HasPrefix(problem, "cannot ") {
+	// A list of tables in single brackets fails only at the second of them.
+	singleBrackets := found.Kind() == reflect.Slice && strings.HasPrefix(problem, "table ")
+	if len(key) > 0 && depth == len(key) && (singleBrackets || strings.HasPrefix(problem, "cannot ")) {
 		return fmt.Errorf("line %d: %s has the wrong type: give %s", line, strings.Join(key, "."), expected(found, key[depth-1]))
 	}
 	return fmt.Errorf("line %d, %.80q: %s", line, strings.TrimSpace(strings.Split(text, "\n")[line-1]), problem)

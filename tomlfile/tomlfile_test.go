@@ -45,6 +45,7 @@ func TestErrorsNameTheLineTheKeyAndTheFix(t *testing.T) {
 		start + "[[step]]\nshare = '5%'":     "line 3: step.share has the wrong type: give a number",
 		start + "[oven]\non = 1":             "line 3: oven.on has the wrong type: give true or false",
 		start + "[[oven]]\non = true":        "give one table, under [oven]",
+		start + "[step]\n[step]":             "line 3: step has the wrong type: give tables, each under [[step]]",
 		start + "step = 3":                   "give tables, each under [[step]]",
 		start + "name = crepe":               `line 2, "name = crepe": `,
 		start + "name = 'a'\nname = 'b'":     `line 3, "name = 'b'": `,

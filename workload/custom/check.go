@@ -63,7 +63,7 @@ func (c *checker) size(key string, value Size, low, high heap.Size) {
 func (c *checker) shares(table string, shares []float64) {
 	c.require(1 <= len(shares) && len(shares) <= maxClasses, "[["+table+"]]", fmt.Sprintf("appears %d times: give 1 to %d", len(shares), maxClasses))
 	for i, share := range shares {
-		c.number(entry(table, i, "share"), share, 1e-9, 1)
+		c.require(1e-9 <= share && share <= 1, entry(table, i, "share"), fmt.Sprintf("is %.13g: give a fraction above 0, such as 0.25 for 25%%", share))
 	}
 	c.require(math.Abs(floats.Sum(shares)-1) <= shareSlack, table+".share", fmt.Sprintf("adds up to %.4g: make the shares add up to 1", floats.Sum(shares)))
 }
@@ -73,7 +73,7 @@ func entry(table string, i int, key string) string {
 }
 
 // plainName leaves the length to its caller: counting here would add 2 ms to every start of the program.
-var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._()-]*$`)
+var plainName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._()-]*$`)
 
 func (d *Definition) check() error {
 	var c checker

@@ -204,6 +204,14 @@ func TestImpossibleValuesNameTheFileTheKeyAndTheFix(t *testing.T) {
 	}
 }
 
+func TestANameMayHaveCombiningMarks(t *testing.T) {
+	for _, name := range []string{"cafe\u0301", "सेवा"} {
+		if d, err := read(name+".toml", strings.NewReader(plain)); err != nil || d.Name != name {
+			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
+
 func BenchmarkOp(b *testing.B) {
 	w := compile(b, strings.Replace(plain, "forever = true", "ops = 0", 1))
 	roomy(b).Do(func(m *mutator.Mutator) {
