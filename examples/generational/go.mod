@@ -1,4 +1,4 @@
-module example.org/appel
+module example.org/mygc
 
 go 1.26.0
 

@@ -1,4 +1,4 @@
-// Appel is bench with additions from outside gclab: a generational collector,
+// Mygc is bench with additions from outside gclab: a generational collector,
 // a workload, and G1 with another choice of regions. The tutorials in gclab's
 // docs walk through it.
 package main
