@@ -93,16 +93,18 @@ func (c *lru) insert(key int) {
 func (c *lru) linkNewest(entry mutator.Ref) {
 	m := c.m
 	head := m.Get(c.head)
+	newest := m.Load(head, c.older)
 	m.Store(entry, c.newer, head)
-	m.Store(entry, c.older, m.Load(head, c.older))
-	m.Store(m.Load(head, c.older), c.newer, entry)
+	m.Store(entry, c.older, newest)
+	m.Store(newest, c.newer, entry)
 	m.Store(head, c.older, entry)
 }
 
 func (c *lru) unlink(entry mutator.Ref) {
 	m := c.m
-	m.Store(m.Load(entry, c.older), c.newer, m.Load(entry, c.newer))
-	m.Store(m.Load(entry, c.newer), c.older, m.Load(entry, c.older))
+	older, newer := m.Load(entry, c.older), m.Load(entry, c.newer)
+	m.Store(older, c.newer, newer)
+	m.Store(newer, c.older, older)
 }
 
 func (c *lru) evictOldest() {
