@@ -24,6 +24,8 @@ type exports struct {
 	documents []document
 	charts    destination
 	streams   []streamFlag
+	// others are the files of one command alone, which writes them itself.
+	others []destination
 }
 
 // document is a file that is made from finished runs.
@@ -57,7 +59,7 @@ func addExportFlags(flags *pflag.FlagSet) *exports {
 
 // destinations returns every flag that names a place, given or not.
 func (e *exports) destinations() []destination {
-	all := []destination{e.file, e.charts}
+	all := append([]destination{e.file, e.charts}, e.others...)
 	for _, d := range e.documents {
 		all = append(all, d.destination)
 	}

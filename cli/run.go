@@ -26,14 +26,16 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 	flags.SortFlags = false
 	collector := flags.String("collector", catalog.Collectors[0].Name, "the collector's `NAME`")
 	l := addLiveFlags(flags, catalog)
+	profile := l.exports.addCPUProfile(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		specs, err := l.spec.specs(catalog, []string{*collector})
-		if err := cmp.Or(err, l.exports.check()); err != nil {
+		if err := cmp.Or(err, profile.check(), l.exports.check()); err != nil {
 			return inputError{err}
 		}
 		return l.follow(cmd, specs, catalog.Run, func(run experiment.Runner) error {
 			warnIfLong(cmd, specs[0])
-			result, err := run(cmd.Context(), specs[0])
+			var result *experiment.Result
+			unsaved := profile.around(func() { result, err = run(cmd.Context(), specs[0]) })
 			if result == nil {
 				return fmt.Errorf("%s: %w", *collector, err)
 			}
@@ -41,7 +43,7 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 				clearLine(cmd.ErrOrStderr())
 			}
 			out, stdout := l.exports, cmd.OutOrStdout()
-			return errors.Join(err, deliver(out.output, out.forReport(stdout), result, report.Run), out.publish(stdout, result.Alone()))
+			return errors.Join(err, unsaved, deliver(out.output, out.forReport(stdout), result, report.Run), out.publish(stdout, result.Alone()))
 		})
 	}
 	return cmd
