@@ -92,7 +92,7 @@ type State struct {
 	Marks Log
 	// OldMarks is Marks for a second marker, of the old generation.
 	OldMarks Log
-	// Cards holds the cards that this mutator has dirtied.
+	// Cards holds the cards that this mutator has dirtied, or whatever else a barrier logs after a store.
 	Cards Log
 	// Unreported counts them instead, for a barrier that keeps no log.
 	Unreported int

@@ -21,7 +21,11 @@ import (
 	"example.com/gclab/mutator"
 )
 
-// Collector manages one heap.
+// Collector manages one heap. Each of its collections must also
+//   - take back the mutators' buffers with World.RetireTLABs before it frees their memory;
+//   - pass what it frees to [Env.Freed], so that verification can poison it;
+//   - report what is left to [Env.SetUsed] and [Env.Collected];
+//   - size the next buffers with World.ResizeTLABs.
 type Collector interface {
 	mutator.Backend
 	Inspector

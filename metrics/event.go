@@ -1,7 +1,7 @@
 // Package metrics carries what a heap measures to whoever wants it: timed
 // events through a [Recorder], and running totals in [Counters].
 //
-// Recording never waits for a consumer and never drops an event.
+// Invariant: recording never waits for a consumer and never drops an event.
 package metrics
 
 import (

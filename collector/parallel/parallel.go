@@ -3,6 +3,7 @@
 //
 // It is the shared generational heap, with a young generation that is sized
 // towards a pause goal first, then a throughput goal, then the least memory.
+// Its invariants are those of package generational.
 package parallel
 
 import (

@@ -3,6 +3,7 @@
 //
 // It is the shared generational heap with one worker. With nobody to race, the
 // kit forwards and marks objects by plain stores, with no compare-and-swap.
+// Its invariants are those of package generational.
 package serial
 
 import (

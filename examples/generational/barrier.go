@@ -40,13 +40,12 @@ func (r *rememberedSlots) oldToYoung(slot heap.Slot, value heap.Address) bool {
 
 // drain visits and forgets every logged slot. It is for pauses that have flushed the barriers.
 func (r *rememberedSlots) drain(visit func(heap.Slot)) {
-	for buffer := r.queue.Take(); buffer != nil; buffer = r.queue.Take() {
-		for _, address := range buffer.Entries {
-			r.logged.UnsetAlone(address)
-			visit(heap.Slot(address))
+	r.queue.Drain(func(slots []heap.Address) {
+		for _, slot := range slots {
+			r.logged.UnsetAlone(slot)
+			visit(heap.Slot(slot))
 		}
-		r.queue.Recycle(buffer)
-	}
+	})
 }
 
 func (r *rememberedSlots) check(slot heap.Slot, target heap.Address) error {
