@@ -11,6 +11,7 @@ import (
 // unless a longer name does. Each collector is in the layer "design".
 var layers = [][]string{
 	{"heap", "stats", "tomlfile"},
+	{"sched"},
 	{"metrics"},
 	{"barrier"},
 	{"mutator"},

@@ -12,6 +12,7 @@ package barrier
 
 import (
 	"sync/atomic"
+	"time"
 
 	"example.com/gclab/heap"
 )
@@ -98,6 +99,10 @@ type State struct {
 	Unreported int
 	// Tally counts slow paths, without the cost of sharing.
 	Tally Tally
+	// Mutator names the owner, unless that is a collector thread.
+	Mutator string
+	// Delayed is the time that hooks have spent on the collector's work, or waiting for it.
+	Delayed time.Duration
 
 	Fence
 }

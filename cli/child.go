@@ -22,5 +22,5 @@ func newChild(catalog experiment.Catalog) *cobra.Command {
 // inChildren returns a runner that gives each run a process.
 func inChildren(cmd *cobra.Command) (observedRunner, error) {
 	self, err := os.Executable()
-	return experiment.Process{Path: self, Args: []string{childCommand}, Output: cmd.ErrOrStderr()}.Run, err
+	return experiment.Process{Path: self, Args: []string{childCommand}, Output: cmd.ErrOrStderr(), MakeWay: true}.Run, err
 }

@@ -43,7 +43,9 @@ those and runs nothing.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	c := &compare{
-		collectors: addCollectorsFlag(flags, catalog), repeat: addRepeatFlag(flags, "runs of each collector in each loop"),
+		collectors: addCollectorsFlag(flags, catalog),
+		repeat: add(flags, "repeat", countValue(), fmt.Sprintf("runs of each collector in each loop (default: until throughput compares to ±%g%%, or for %v)",
+			100*experiment.Precision, experiment.TimeBudget)),
 		live: addLiveFlags(flags, catalog), limit: addLimitFlag(flags),
 	}
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -53,10 +55,6 @@ those and runs nothing.`,
 		return c.fresh(cmd)
 	}
 	return cmd
-}
-
-func addRepeatFlag(flags *pflag.FlagSet, usage string) *optional[int] {
-	return add(flags, "repeat", countValue(), fmt.Sprintf("%s (default %d)", usage, defaultRepeat))
 }
 
 func (c *compare) saved(cmd *cobra.Command, files []string) error {
@@ -80,7 +78,7 @@ func (c *compare) saved(cmd *cobra.Command, files []string) error {
 }
 
 func (c *compare) fresh(cmd *cobra.Command) error {
-	plan, inChild, err := c.plan(cmd, *c.collectors, c.repeat)
+	plan, inChild, err := c.plan(cmd, *c.collectors, c.repeat.value)
 	if err != nil {
 		return err
 	}

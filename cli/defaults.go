@@ -14,12 +14,14 @@ const (
 	quickWorkload = "lru"
 	quickSize     = 50_000
 	quickOps      = 3_000_000
-	quickHeap     = 64 * heap.MiB
+	// quickWarmUp takes the heap through its first cycles, and the collector past its first guesses.
+	quickWarmUp = 1_000_000
+	quickHeap   = 64 * heap.MiB
 )
 
 const (
-	defaultRepeat  = 3
-	defaultAddress = "127.0.0.1:9464"
+	defaultTurnsKept = 3
+	defaultAddress   = "127.0.0.1:9464"
 	// defaultTurn lets two collectors do both loops three times in a dashboard's window of a minute.
 	defaultTurn = 5 * time.Second
 	// defaultCompared is how many collectors, from the front of the catalog, are compared.

@@ -14,7 +14,7 @@ import (
 	"example.com/gclab/metrics/prom"
 )
 
-// observedRunner is [experiment.Catalog.Run] or [experiment.Process.Run].
+// observedRunner is [experiment.Catalog.RunAlone] or [experiment.Process.Run].
 type observedRunner func(context.Context, experiment.Spec, experiment.Observer) (*experiment.Result, error)
 
 func (run observedRunner) unobserved(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
@@ -40,9 +40,9 @@ func addLiveFlags(flags *pflag.FlagSet, catalog experiment.Catalog) *live {
 }
 
 // plan returns a checked plan, and a runner that gives each run a process.
-func (l *live) plan(cmd *cobra.Command, collectors string, repeat *optional[int]) (experiment.Plan, observedRunner, error) {
+func (l *live) plan(cmd *cobra.Command, collectors string, repeat int) (experiment.Plan, observedRunner, error) {
 	specs, err := l.spec.specs(l.catalog, collectorNames(l.catalog, collectors))
-	plan := experiment.Plan{Specs: specs, Repeat: repeat.or(defaultRepeat)}
+	plan := experiment.Plan{Specs: specs, Repeat: repeat}
 	if err := cmp.Or(err, plan.Check(l.catalog), l.exports.check()); err != nil {
 		return plan, nil, inputError{err}
 	}

@@ -19,7 +19,8 @@ const redrawInterval = 250 * time.Millisecond
 
 // progress tells which run is under way: on a terminal with a bar, elsewhere with a line for each.
 type progress struct {
-	out          io.Writer
+	out io.Writer
+	// total is 0 if it is not known.
 	begun, total int
 	// outlook follows the count, where a narrow bar does not cut it off.
 	outlook string
@@ -58,7 +59,11 @@ func loopOf(spec experiment.Spec) string {
 }
 
 func (p *progress) begin(what string) {
-	message := fmt.Sprintf("Run %d of %d%s: %s", p.begun+1, p.total, p.outlook, report.Plain(what))
+	count := fmt.Sprintf("Run %d", p.begun+1)
+	if p.total > 0 {
+		count += fmt.Sprintf(" of %d", p.total)
+	}
+	message := fmt.Sprintf("%s%s: %s", count, p.outlook, report.Plain(what))
 	if p.bar == nil {
 		fmt.Fprintln(p.out, message)
 	} else {

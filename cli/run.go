@@ -32,12 +32,12 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 		if err := cmp.Or(err, profile.check(), l.exports.check()); err != nil {
 			return inputError{err}
 		}
-		return l.follow(cmd, specs, catalog.Run, func(run experiment.Runner) error {
+		return l.follow(cmd, specs, catalog.RunAlone, func(run experiment.Runner) error {
 			warnIfLong(cmd, specs[0])
 			var result *experiment.Result
 			unsaved := profile.around(func() { result, err = run(cmd.Context(), specs[0]) })
 			if result == nil {
-				return fmt.Errorf("%s: %w", *collector, err)
+				return fmt.Errorf("%s: %w", specs[0].Collector, err)
 			}
 			if result.Partial {
 				clearLine(cmd.ErrOrStderr())

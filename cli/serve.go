@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 
@@ -32,7 +33,7 @@ and / shows the report of the latest ones.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	collectors := addCollectorsFlag(flags, catalog)
-	repeat := addRepeatFlag(flags, "latest turns of each collector in each loop that the report covers")
+	repeat := add(flags, "repeat", countValue(), fmt.Sprintf("latest turns of each collector in each loop that the report covers (default %d)", defaultTurnsKept))
 	l, page := addLiveFlags(flags, catalog), &currentReport{}
 	l.page = page
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -40,7 +41,7 @@ and / shows the report of the latest ones.`,
 		if !l.spec.ops.given {
 			l.spec.duration.presume(defaultTurn)
 		}
-		plan, run, err := l.plan(cmd, *collectors, repeat)
+		plan, run, err := l.plan(cmd, *collectors, repeat.or(defaultTurnsKept))
 		if err != nil {
 			return err
 		}

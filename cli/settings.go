@@ -42,13 +42,14 @@ func (f *settingFlags) specs(catalog experiment.Catalog, base experiment.Spec, c
 	// Without verification, the damage would pass for a result.
 	base.Verify = base.Verify || collector.Corrupts(base.Inject)
 	for i, name := range collectors {
-		if _, err := catalog.Collector(name); err != nil {
+		design, err := catalog.Collector(name)
+		if err != nil {
 			return nil, err
 		}
 		if slices.Contains(collectors[:i], name) {
 			return nil, fmt.Errorf("the collector %s is named twice", name)
 		}
-		base.Collector, base.Options = name, map[string]string{}
+		base.Collector, base.Options = design.Name, map[string]string{}
 		specs = append(specs, base)
 	}
 	for _, assignment := range f.options {

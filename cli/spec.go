@@ -13,14 +13,14 @@ import (
 
 // specFlags are the flags that describe a run, but for its collector.
 type specFlags struct {
-	workload                     *optional[string]
-	size, ops, mutators, workers *optional[int]
-	duration                     *optional[time.Duration]
-	seed                         *optional[uint64]
-	rate                         *optional[float64]
-	heap                         *optional[heap.Size]
-	hugePages, preTouch, verify  *optional[bool]
-	settings                     *settingFlags
+	workload                            *optional[string]
+	size, ops, mutators, workers, cores *optional[int]
+	duration                            *optional[time.Duration]
+	seed, warmUp                        *optional[uint64]
+	rate                                *optional[float64]
+	heap                                *optional[heap.Size]
+	hugePages, preTouch, verify         *optional[bool]
+	settings                            *settingFlags
 }
 
 func addSpecFlags(flags *pflag.FlagSet) *specFlags {
@@ -30,10 +30,12 @@ func addSpecFlags(flags *pflag.FlagSet) *specFlags {
 		size:      add(flags, "size", countValue(), "each mutator's live set, in the workload's own unit"),
 		ops:       add(flags, "ops", countValue(), "operations for each mutator"),
 		duration:  add(flags, "duration", durationValue(), "run for this long, in place of --ops"),
+		warmUp:    add(flags, "warm-up", wholeValue(), "operations for each mutator before the timed part (default 0, but for the small case)"),
 		mutators:  add(flags, "mutators", countValue(), "goroutines that run the workload"),
-		seed:      add(flags, "seed", seedValue(), "seed of the workload's random choices"),
+		seed:      add(flags, "seed", wholeValue(), "seed of the workload's random choices"),
 		rate:      add(flags, "rate", rateValue(), "open loop: operations a second in all, each timed from its planned start"),
 		heap:      add(flags, "heap", sizeValue(), "maximum heap, such as 512m"),
+		cores:     add(flags, "cores", countValue(), "use this many of the cores that the process is allowed (default: all)"),
 		workers:   add(flags, "gc-workers", countValue(), "collector threads (default: HotSpot's count for these cores)"),
 		hugePages: addSwitch(flags, "huge-pages", "use huge pages where the system has them (default true)"),
 		preTouch:  addSwitch(flags, "pre-touch", "commit the heap first (default: if it fits in half of the free memory)"),
@@ -76,12 +78,16 @@ func (f *specFlags) base(catalog experiment.Catalog) (experiment.Spec, error) {
 	}
 	if s.Workload == quickWorkload && !f.workload.given && !f.size.given {
 		s.Size, s.Ops, s.Heap = quickSize, quickOps, quickHeap
+		if !f.ops.given && !f.duration.given {
+			s.WarmUp = quickWarmUp
+		}
 	}
 	s.SetHeap(f.heap.or(s.Heap))
 	s.Size, s.Mutators, s.Seed = f.size.or(s.Size), f.mutators.or(s.Mutators), f.seed.or(s.Seed)
 	if f.ops.given || f.duration.given {
 		s.Ops, s.Duration = uint64(f.ops.value), experiment.SecondsOf(f.duration.value)
 	}
+	s.WarmUp, s.Cores = f.warmUp.or(s.WarmUp), f.cores.value
 	s.Rate, s.Workers, s.Verify = f.rate.value, f.workers.value, f.verify.value
 	s.HugePages, s.PreTouch = f.hugePages.or(s.HugePages), f.preTouch.or(s.PreTouch)
 	return s, nil

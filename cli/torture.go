@@ -50,7 +50,7 @@ The first failure is shrunk, and reported with the command that repeats it.`,
 		catalog:    catalog,
 		collectors: addCollectorsFlag(flags, catalog),
 		duration:   add(flags, "duration", durationValue(), fmt.Sprintf("how long to go on, in all (default %v)", defaultTortureTime)),
-		seed:       add(flags, "seed", seedValue(), "seed of the first program; the rest count up from it (default: from the clock)"),
+		seed:       add(flags, "seed", wholeValue(), "seed of the first program; the rest count up from it (default: from the clock)"),
 		program:    add(flags, "program", textValue("TEXT", "a program"), "run only this program, as a failure prints it, again and again"),
 		settings:   addSettingFlags(flags),
 	}

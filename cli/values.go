@@ -78,7 +78,7 @@ func sizeValue() *optional[heap.Size] {
 	}}
 }
 
-func seedValue() *optional[uint64] {
+func wholeValue() *optional[uint64] {
 	return &optional[uint64]{placeholder: "N", expected: "a whole number from 0 to 2^64-1", parse: func(text string) (uint64, bool) {
 		seed, err := strconv.ParseUint(text, 10, 64)
 		return seed, err == nil

@@ -8,6 +8,7 @@ import (
 
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/sched"
 )
 
 // Limits of a Config.
@@ -52,6 +53,8 @@ type Config struct {
 	// Verify, if set, builds a verifier that runs around every pause and after
 	// every concurrent phase. Freed memory is then poisoned. See verify.New.
 	Verify func(*Env, Inspector) Verifier
+	// Scheduler, if set, places the collector's threads. Otherwise they are ordinary goroutines.
+	Scheduler *sched.Scheduler
 	// Sink, if set, is given every pause, concurrent phase and stall.
 	Sink metrics.Sink
 }

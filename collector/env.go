@@ -1,7 +1,8 @@
 package collector
 
 import (
-	"runtime"
+	"context"
+	"sync"
 	"time"
 
 	"go.uber.org/atomic"
@@ -11,6 +12,7 @@ import (
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 	"example.com/gclab/mutator/safepoint"
+	"example.com/gclab/sched"
 )
 
 // Env is everything that a collector is given.
@@ -24,6 +26,7 @@ type Env struct {
 
 	config      Config
 	collector   Collector
+	scheduler   *sched.Scheduler
 	coordinator *safepoint.Coordinator
 	recorder    *metrics.Recorder
 	verifier    Verifier
@@ -34,6 +37,9 @@ type Env struct {
 	pauseGang         *Gang
 	pauseLeader       Worker
 	concurrentWorkers int
+	// workers are all the collector's threads.
+	workersMu sync.Mutex
+	workers   []*Worker
 
 	breakpoints breakpoints
 	overhead    overhead
@@ -67,7 +73,8 @@ func (e *Env) build(design Design) {
 		e.config.Workers = 1
 	}
 	e.pauseLeader = Worker{env: e, shifts: make([]metrics.Shift, 0, maxPauseTasks*e.ParallelWorkers())}
-	e.pauseGang = e.newGang(e.ParallelWorkers(), false)
+	e.workers = append(e.workers, &e.pauseLeader)
+	e.pauseGang = e.newPauseGang(e.ParallelWorkers())
 	e.overhead.since = time.Now()
 	// The first use of a meter makes Go start a thread, which no pause should pay for.
 	e.pauseLeader.startMeter()
@@ -82,7 +89,9 @@ func (e *Env) build(design Design) {
 		e.verifier = e.config.Verify(e, e.collector)
 	}
 	e.spawn(func() { e.recorder.Drain(e.coordinator.Context()) })
+	context.AfterFunc(e.coordinator.Context(), e.wakeWorkers)
 	e.guardMachine()
+	e.scheduler.Arrange(len(e.workers), max(e.concurrentWorkers, min(1, len(e.workers)-e.ParallelWorkers())))
 	close(e.built)
 }
 
@@ -100,8 +109,8 @@ func (e *Env) spawn(body func()) {
 // Config returns how the user set the heap up.
 func (e *Env) Config() Config { return e.config }
 
-// Cores returns the number of processors that the process may use.
-func (e *Env) Cores() int { return runtime.GOMAXPROCS(0) }
+// Cores returns the number of processors that the heap may use.
+func (e *Env) Cores() int { return e.scheduler.Cores() }
 
 // ParallelWorkers returns the number of threads that [Pause.Parallel] uses.
 // HotSpot's default is one for each core up to eight, and five for every eight beyond.
@@ -143,29 +152,4 @@ func (e *Env) Freed(s heap.Span) {
 	if e.verifier != nil {
 		s.Poison()
 	}
-}
-
-// Await blocks a mutator in a safe region until signal is ready.
-func (e *Env) Await(m *mutator.Mutator, signal <-chan struct{}) {
-	m.Block(func() { e.Wait(signal) })
-}
-
-// Wait blocks until signal is ready without entering a safe region. It is for
-// short waits inside a barrier, on a thread that is certain not to poll first.
-func (e *Env) Wait(signal <-chan struct{}) {
-	select {
-	case <-signal:
-	case <-e.coordinator.Context().Done():
-		e.coordinator.UnwindIfAborted()
-	}
-}
-
-// Stall is Await for a mutator that is waiting for memory. It records the wait.
-func (e *Env) Stall(m *mutator.Mutator, signal <-chan struct{}) {
-	event := metrics.Event{Kind: metrics.Stall, Name: "Allocation Stall", Thread: m.Name(), UsedBefore: e.Used(), Start: time.Now()}
-	e.overhead.enter(event.Start)
-	e.Await(m, signal)
-	event.Duration, event.UsedAfter = time.Since(event.Start), e.Used()
-	e.overhead.leave(event.Start.Add(event.Duration))
-	e.recorder.Record(event)
 }

@@ -51,10 +51,7 @@ func (r *Runtime) Freeze(length time.Duration) {
 	r.visit("Freeze", func(thread *safepoint.Thread) {
 		r.env.Pause(thread, func(p *Pause) {
 			p.Name, p.Cause = "Pause Freeze", Injected
-			select {
-			case <-time.After(length):
-			case <-r.Done():
-			}
+			p.Leader().AwaitOr(nil, time.After(length))
 		})
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"example.com/gclab/sched"
 )
 
 // The system counts processor time by thread, so a goroutine keeps to one
@@ -12,19 +12,16 @@ import (
 
 func (w *Worker) startMeter() {
 	runtime.LockOSThread()
-	w.meteredFrom, w.metering = threadCPU(), true
+	w.meteredFrom, w.meteredSince, w.metering = sched.ThreadCPU(), time.Now(), true
 }
 
 func (w *Worker) stopMeter() {
 	if w.metering {
 		w.metering = false
-		w.env.cpu.Add(threadCPU() - w.meteredFrom)
+		elapsed := time.Since(w.meteredSince)
+		used := sched.ThreadCPU() - w.meteredFrom
+		w.env.cpu.Add(used)
+		w.offCore += max(0, elapsed-used)
 		runtime.UnlockOSThread()
 	}
-}
-
-func threadCPU() time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
-	return time.Duration(now.Nano())
 }

@@ -16,10 +16,5 @@ const (
 	AllocationFailure = "Allocation Failure"
 )
 
-// What the environment itself adds to a design's events.
-const (
-	// PauseVerify names a pause that only checks the heap.
-	PauseVerify = "Pause Verify"
-	// Injected is the cause of what an injected fault sets off.
-	Injected = "Injected"
-)
+// Injected is the cause of what an injected fault sets off.
+const Injected = "Injected"

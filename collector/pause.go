@@ -50,18 +50,17 @@ type collection struct {
 func (e *Env) tryPause(thread *safepoint.Thread, partOf collection, work func(*Pause)) bool {
 	pause := &Pause{env: e, Cause: partOf.cause}
 	event := &metrics.Event{Kind: metrics.Pause, Collection: partOf.number}
+	var verifying time.Duration
 	timing, ran := thread.TryStop(func() {
-		e.pauseLeader.startMeter()
-		defer e.pauseLeader.stopMeter()
 		e.overhead.enter(time.Now())
 		event.UsedBefore = e.Used()
-		e.verified(work, pause)
+		verifying = e.verified(work, pause)
 		event.UsedAfter = e.Used()
 		e.overhead.leave(time.Now())
 	})
-	if ran {
+	if ran && work != nil {
 		event.Name, event.Cause, event.EvacuationFailed = pause.Name, pause.Cause, pause.EvacuationFailed
-		event.Start, event.Duration = timing.Requested, timing.Released.Sub(timing.Requested)
+		event.Start, event.Duration = timing.Requested, timing.Released.Sub(timing.Requested)-verifying
 		event.SafepointWait, event.Thread = timing.Reached.Sub(timing.Requested), timing.Straggler
 		if event.Shifts = e.pauseLeader.takeShifts(); partOf.number == 0 {
 			event.Collection = int(e.collections.Inc())
@@ -78,27 +77,41 @@ func (e *Env) Pause(thread *safepoint.Thread, work func(*Pause)) {
 	}
 }
 
-// verified does a pause's work between two checks. A nil work is a pause for one check alone.
-func (e *Env) verified(work func(*Pause), pause *Pause) {
-	if e.verifier == nil {
-		work(pause)
-		return
+// verified does a pause's work between two checks, and returns how long those took.
+// A nil work is a pause for one check alone, which is no event.
+func (e *Env) verified(work func(*Pause), pause *Pause) (verifying time.Duration) {
+	if e.verifier != nil {
+		verifying = e.check(e.verifier.BeforePause)
 	}
-	e.check(e.verifier.BeforePause)
 	if work == nil {
-		pause.Name = PauseVerify
-		return
+		return verifying
 	}
-	work(pause)
-	e.check(e.verifier.AfterPause)
+	e.lead(work, pause)
+	if e.verifier != nil {
+		verifying += e.check(e.verifier.AfterPause)
+	}
+	return verifying
 }
 
-func (e *Env) check(verify func() error) {
+func (e *Env) lead(work func(*Pause), pause *Pause) {
+	leader := &e.pauseLeader
+	leader.offCore = 0
+	leader.startMeter()
+	defer func() {
+		leader.stopMeter()
+		e.coordinator.Discount(leader.offCore)
+	}()
+	work(pause)
+}
+
+func (e *Env) check(verify func() error) time.Duration {
 	start := time.Now()
 	if err := verify(); err != nil {
 		panic(err)
 	}
-	e.verifying.Add(time.Since(start))
+	took := time.Since(start)
+	e.verifying.Add(took)
+	return took
 }
 
 // Now is the time by a clock that leaves out verification. A collector whose

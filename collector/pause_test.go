@@ -43,7 +43,7 @@ func TestPausesAllocateNothingOnGosHeap(t *testing.T) {
 			names = append(names, frame.Function)
 		}
 		stack := strings.Join(names, "\n")
-		inPause := strings.Contains(stack, "(*Coordinator).execute\n") || strings.Contains(stack, "newGang.func") && !strings.Contains(stack, "(*Env).Go")
+		inPause := strings.Contains(stack, "(*Coordinator).execute\n") || strings.Contains(stack, "(*Gang).help") && !strings.Contains(stack, "(*Env).Go")
 		// Go's scheduler keeps a cache of records for goroutines that wait.
 		waiting := strings.Contains(stack, "Await") || strings.Contains(stack, "(*Mutex).lockSlow")
 		if inPause && !waiting && !strings.Contains(stack, "/verify.") && !strings.Contains(stack, "(*Env).build") {

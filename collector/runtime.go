@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 	"example.com/gclab/mutator/safepoint"
+	"example.com/gclab/sched"
 )
 
 // ErrClosed is what ends a mutator that is running, or started, when its runtime has closed.
@@ -26,11 +28,13 @@ func Start(design Design, config Config) (*Runtime, error) {
 	if err := design.Check(config); err != nil {
 		return nil, err
 	}
+	scheduler := cmp.Or(config.Scheduler, sched.Guest(1))
 	env := &Env{
 		Memory:      &heap.Memory{HugePages: config.HugePages, PreTouch: config.PreTouch},
 		Counters:    &metrics.Counters{},
 		config:      config,
-		coordinator: safepoint.NewCoordinator(),
+		scheduler:   scheduler,
+		coordinator: safepoint.NewCoordinator(scheduler),
 		recorder:    metrics.NewRecorder(config.Sink),
 		built:       make(chan struct{}),
 	}
@@ -142,6 +146,9 @@ func (r *Runtime) TakePeak() heap.Size {
 // CollectorCPU returns the processor time spent in pauses and by collector
 // threads. A busy thread adds its share at the end of each phase.
 func (r *Runtime) CollectorCPU() time.Duration { return r.env.cpu.Load() }
+
+// Verifying returns the time spent on verification, which no pause includes.
+func (r *Runtime) Verifying() time.Duration { return r.env.verifying.Load() }
 
 // Workers returns how many threads work in a pause, and how many beside the mutators.
 func (r *Runtime) Workers() (parallel, concurrent int) {

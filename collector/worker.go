@@ -2,11 +2,13 @@ package collector
 
 import (
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 	"example.com/gclab/mutator/safepoint"
+	"example.com/gclab/sched"
 )
 
 // Worker is a collector thread. One that runs beside the mutators takes part in
@@ -19,8 +21,13 @@ type Worker struct {
 	// thread is nil for the workers of a pause.
 	thread *safepoint.Thread
 	// meteredFrom is the thread's processor time when the meter was started.
-	meteredFrom time.Duration
-	metering    bool
+	meteredFrom  time.Duration
+	meteredSince time.Time
+	metering     bool
+	// offCore is the metered time in which the thread did not run.
+	offCore time.Duration
+	// awaited is what the worker is parked on, for an abort to wake it.
+	awaited atomic.Pointer[sched.EventCount]
 
 	cycle  collection
 	shifts []metrics.Shift
@@ -28,14 +35,23 @@ type Worker struct {
 
 // Go starts a collector goroutine that runs beside the mutators until the runtime closes.
 func (e *Env) Go(name string, body func(*Worker)) {
+	w := e.newWorker(&safepoint.Thread{})
 	e.spawn(func() {
-		w := &Worker{env: e, thread: &safepoint.Thread{}}
+		e.scheduler.BecomeWorker()
 		e.coordinator.Register(w.thread, name, nil)
 		defer e.coordinator.Unregister(w.thread)
 		defer w.stopMeter()
 		w.resume()
 		body(w)
 	})
+}
+
+func (e *Env) newWorker(thread *safepoint.Thread) *Worker {
+	w := &Worker{env: e, thread: thread}
+	e.workersMu.Lock()
+	defer e.workersMu.Unlock()
+	e.workers = append(e.workers, w)
+	return w
 }
 
 // Jitter returns the injected yields, or nil.
@@ -50,6 +66,13 @@ func (w *Worker) Yield() bool {
 	w.stopMeter()
 	w.resume()
 	return true
+}
+
+func (w *Worker) suspend() {
+	w.stopMeter()
+	if w.thread != nil {
+		w.thread.EnterSafe()
+	}
 }
 
 func (w *Worker) resume() {
@@ -68,10 +91,7 @@ func (w *Worker) Await(signal <-chan struct{}) { w.AwaitOr(signal, nil) }
 
 // AwaitOr is Await that also ends when timer fires. It reports whether signal was ready.
 func (w *Worker) AwaitOr(signal <-chan struct{}, timer <-chan time.Time) (signalled bool) {
-	w.stopMeter()
-	if w.thread != nil {
-		w.thread.EnterSafe()
-	}
+	w.suspend()
 	select {
 	case <-signal:
 		signalled = true
@@ -80,6 +100,30 @@ func (w *Worker) AwaitOr(signal <-chan struct{}, timer <-chan time.Time) (signal
 	}
 	w.resume()
 	return signalled
+}
+
+// AwaitCount is Await until an event count has passed seen. It is for waits
+// among workers, which a channel would take several times as long to end.
+//
+//	worker            abort
+//	publish awaited   set failed
+//	read failed       read awaited, and advance it
+func (w *Worker) AwaitCount(events *sched.EventCount, seen sched.Count) {
+	w.suspend()
+	w.awaited.Store(events)
+	w.CheckAborted()
+	events.Await(seen, w.env.scheduler.Parking())
+	w.resume()
+}
+
+func (e *Env) wakeWorkers() {
+	e.workersMu.Lock()
+	defer e.workersMu.Unlock()
+	for _, w := range e.workers {
+		if events := w.awaited.Load(); events != nil {
+			events.Advance()
+		}
+	}
 }
 
 // TryPause is [Env.TryPause] for a collector goroutine.

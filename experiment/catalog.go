@@ -22,12 +22,12 @@ type Catalog struct {
 	Workloads  []workload.Workload
 }
 
-// Collector returns the design with this name.
+// Collector returns the design with this name, in any letter case.
 func (c Catalog) Collector(name string) (collector.Design, error) {
 	return find("collector", name, c.Collectors, func(d collector.Design) string { return d.Name })
 }
 
-// Workload returns the workload with this name.
+// Workload returns the workload with this name, in any letter case.
 func (c Catalog) Workload(name string) (workload.Workload, error) {
 	w, err := find("workload", name, c.Workloads, func(w workload.Workload) string { return w.Name })
 	if err != nil {
@@ -67,16 +67,19 @@ func (c Catalog) workloadOf(spec Spec) (workload.Workload, error) {
 // AllCollectors stands for every collector of a catalog.
 const AllCollectors = "all"
 
-// Expand returns the names as they are, or every collector's for [AllCollectors].
-func (c Catalog) Expand(names ...string) []string {
-	if !slices.Equal(names, []string{AllCollectors}) {
-		return names
+// Expand returns the names as the catalog spells them, or every collector's for [AllCollectors].
+func (c Catalog) Expand(names ...string) (expanded []string) {
+	if len(names) == 1 && strings.EqualFold(names[0], AllCollectors) {
+		for _, design := range c.Collectors {
+			expanded = append(expanded, design.Name)
+		}
+		return expanded
 	}
-	var all []string
-	for _, design := range c.Collectors {
-		all = append(all, design.Name)
+	for _, name := range names {
+		design, _ := c.Collector(name) // an unknown one stays as it is, for a check to name
+		expanded = append(expanded, cmp.Or(design.Name, name))
 	}
-	return all
+	return expanded
 }
 
 // Excuse marks as expected that collectors which never free some garbage ran out of memory, if others did not.
@@ -131,7 +134,7 @@ func (s Settings) config() collector.Config {
 func find[T any](kind, name string, items []T, nameOf func(T) string) (T, error) {
 	names := make([]string, len(items))
 	for i, item := range items {
-		if names[i] = nameOf(item); names[i] == name {
+		if names[i] = nameOf(item); strings.EqualFold(names[i], name) {
 			return item, nil
 		}
 	}

@@ -40,10 +40,10 @@ func succeed(*experiment.Result) error { return nil }
 
 func TestCollectorsTakeTurnsAtHalfTheSlowestPace(t *testing.T) {
 	c, order := compare(t, 0, succeed)
-	if want := "a0 b0 a0 b0 a1200 b1200 a1200 b1200"; order != want || c.Err() != nil {
+	if want := "a0 b0 b0 a0 a1200 b1200 b1200 a1200"; order != want || c.Err() != nil {
 		t.Errorf("ran %s, want %s; error %v", order, want, c.Err())
 	}
-	if _, order := compare(t, 70, succeed); order != "a70 b70 a70 b70" {
+	if _, order := compare(t, 70, succeed); order != "a70 b70 b70 a70" {
 		t.Errorf("with a rate given, ran %s", order)
 	}
 }

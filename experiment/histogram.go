@@ -12,13 +12,12 @@ type Latency struct {
 	Summary
 	// Histogram lets runs be pooled.
 	Histogram PackedHistogram `json:"histogram"`
+	// ByCause holds the operations that took over [ShortestDelay], to two significant digits.
+	ByCause map[Cause]PackedHistogram `json:"by_cause,omitempty"`
 }
 
 // NewLatency keeps what a histogram holds.
-func NewLatency(h Histogram) *Latency {
-	text, _ := h.MarshalText() // it writes only to memory
-	return &Latency{h.Summary(), PackedHistogram{string(text)}}
-}
+func NewLatency(h Histogram) *Latency { return &Latency{Summary: h.Summary(), Histogram: h.Pack()} }
 
 // PackedHistogram is a [Histogram] kept as its text, in a few KiB and not 432:
 // a sweep holds one for each of thousands of runs.
@@ -52,6 +51,12 @@ type Histogram struct{ *hdrhistogram.Histogram }
 
 // NewHistogram returns an empty histogram with room for any duration.
 func NewHistogram() Histogram { return Histogram{hdrhistogram.New(1, math.MaxInt64, 3)} }
+
+// Pack returns what has been recorded, in little memory.
+func (h Histogram) Pack() PackedHistogram {
+	text, _ := h.MarshalText() // it writes only to memory
+	return PackedHistogram{string(text)}
+}
 
 // Summary describes what has been recorded.
 func (h Histogram) Summary() Summary {

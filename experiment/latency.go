@@ -1,6 +1,10 @@
 package experiment
 
-import "time"
+import (
+	"time"
+
+	"example.com/gclab/sched"
+)
 
 // streamInterval is how often an observer is given new latencies.
 const streamInterval Seconds = 0.2
@@ -20,12 +24,20 @@ type latencyLog struct {
 type lane struct {
 	current     Histogram
 	spare, full chan Histogram
+	// origin is time zero of the mutator's timetable.
+	origin time.Time
+	*delays
+}
+
+func newLane(goPauses *sched.GoPauses) *lane {
+	return &lane{current: NewHistogram(), spare: make(chan Histogram, 1), full: make(chan Histogram, 1), delays: newDelays(goPauses)}
 }
 
 func newLatencyLog(mutators int, timed *timedPart) *latencyLog {
 	log := &latencyLog{timed: timed, batch: NewHistogram(), all: NewHistogram()}
+	goPauses := &sched.GoPauses{}
 	for range mutators {
-		l := &lane{NewHistogram(), make(chan Histogram, 1), make(chan Histogram, 1)}
+		l := newLane(goPauses)
 		if timed.observer != nil {
 			l.full <- NewHistogram()
 		}
@@ -34,7 +46,8 @@ func newLatencyLog(mutators int, timed *timedPart) *latencyLog {
 	return log
 }
 
-func (l *lane) record(latency time.Duration) {
+func (l *lane) record(planned, latency time.Duration) {
+	l.ended(planned, latency)
 	_ = l.current.RecordValue(int64(latency)) // every duration from zero up fits
 	if len(l.spare) > 0 {
 		full := l.current

@@ -57,8 +57,8 @@ type Machine struct {
 	HugePages string `json:"transparent_huge_pages,omitempty"`
 }
 
-func thisMachine() Machine {
-	machine := Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.GOMAXPROCS(0)}
+func thisMachine(cores int) Machine {
+	machine := Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: cores}
 	var system unix.Utsname
 	if unix.Uname(&system) == nil {
 		machine.Kernel = unix.ByteSliceToString(system.Release[:])

@@ -21,7 +21,7 @@ const (
 // do nothing. Whatever latency it shows is the machine's own.
 func IdleControl(beside Spec) Spec {
 	return Spec{Collector: beside.Collector, Workload: idleName, Settings: Settings{
-		Size: 1, Mutators: 1, Rate: idleRate, Heap: beside.Heap,
+		Size: 1, Mutators: 1, Rate: idleRate, Heap: beside.Heap, Cores: beside.Cores,
 		Duration: min(max(beside.Planned(), SecondsOf(minDuration)), idleLength),
 	}}
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/stats"
 )
 
 // sustainedShare is how much of the rate asked for an open loop must reach.
@@ -116,4 +117,33 @@ func (p *Pool) Latencies() Histogram {
 // measures the length of the run more than it does the collector.
 func (p *Pool) Sustained() bool {
 	return p.Missed == 0 && p.Slowest >= sustainedShare*p.Runs[0].Rate
+}
+
+// paired returns the throughputs of the runs that both pools have in the same rounds.
+func (p *Pool) paired(other *Pool) (own, others []float64, sequential bool) {
+	partners := map[Round]*Result{}
+	for _, r := range other.Runs {
+		partners[r.Round] = r
+	}
+	for _, r := range p.Runs {
+		if partner := partners[r.Round]; partner != nil && r.Round != (Round{}) {
+			own, others, sequential = append(own, r.Throughput), append(others, partner.Throughput), sequential || r.Round.Sequential
+		}
+	}
+	return own, others, sequential
+}
+
+// PairsWith reports whether two pools were run in the same rounds, but for one that an interrupt or a failure cut short.
+func (p *Pool) PairsWith(other *Pool) bool {
+	own, _, _ := p.paired(other)
+	return len(own) > 0 && len(own) >= max(len(p.Runs), len(other.Runs))-1
+}
+
+// ThroughputOver divides the pool's throughput by another's, pair by pair if it can.
+func (p *Pool) ThroughputOver(other *Pool) (stats.Ratio, bool) {
+	if p.PairsWith(other) {
+		return stats.PairedRatio(p.paired(other))
+	}
+	throughput := func(r *Result) float64 { return r.Throughput }
+	return stats.RatioOf(p.Each(throughput), other.Each(throughput))
 }

@@ -12,6 +12,8 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+
+	"example.com/gclab/sched"
 )
 
 // The parent writes one request to the child's standard input, and closes that
@@ -32,12 +34,13 @@ type request struct {
 
 // answer has one field set. A result or a failure is the last.
 type answer struct {
-	Began     *time.Time `json:",omitempty"`
-	Event     *Event     `json:",omitempty"`
-	Latencies *latencies `json:",omitempty"`
-	Sample    *Sample    `json:",omitempty"`
-	Result    *Result    `json:",omitempty"`
-	Failure   *Failure   `json:",omitempty"`
+	Spare     []sched.Core `json:",omitempty"`
+	Began     *time.Time   `json:",omitempty"`
+	Event     *Event       `json:",omitempty"`
+	Latencies *latencies   `json:",omitempty"`
+	Sample    *Sample      `json:",omitempty"`
+	Result    *Result      `json:",omitempty"`
+	Failure   *Failure     `json:",omitempty"`
 }
 
 type latencies struct {
@@ -53,9 +56,11 @@ type Process struct {
 	Args []string
 	// Output is given whatever the program prints. It may be nil.
 	Output io.Writer
+	// MakeWay keeps the threads of the calling process off the mutators' cores while a run lasts.
+	MakeWay bool
 }
 
-// Run is [Catalog.Run] in a new process. A run that fails gives a [*Failure].
+// Run is [Catalog.RunAlone] in a new process. A run that fails gives a [*Failure].
 func (p Process) Run(ctx context.Context, spec Spec, observer Observer) (*Result, error) {
 	answers, childEnd, err := os.Pipe()
 	if err != nil {
@@ -65,7 +70,7 @@ func (p Process) Run(ctx context.Context, spec Spec, observer Observer) (*Result
 	child, err := p.start(ctx, request{spec, observer != nil}, childEnd)
 	var last answer
 	if err == nil {
-		last = relay(answers, observer)
+		last = p.relay(answers, observer)
 		err = child.Wait()
 	}
 	switch {
@@ -104,12 +109,16 @@ func (p Process) start(ctx context.Context, r request, answers *os.File) (*exec.
 }
 
 // relay passes a child's answers to the observer, and returns the last.
-func relay(answers io.Reader, observer Observer) answer {
+func (p Process) relay(answers io.Reader, observer Observer) answer {
 	for decoder := json.NewDecoder(bufio.NewReaderSize(answers, pipeSize)); ; {
 		var a answer
 		switch err := decoder.Decode(&a); {
 		case err != nil:
 			return answer{}
+		case a.Spare != nil:
+			if p.MakeWay {
+				defer sched.KeepTo(a.Spare)()
+			}
 		case a.Began != nil:
 			observer.Begin(*a.Began)
 		case a.Sample != nil:
@@ -144,7 +153,7 @@ func (c Catalog) RunForParent(ctx context.Context) error {
 	if r.Observed {
 		observer = toParent
 	}
-	result, err := c.Run(ctx, r.Spec, observer)
+	result, err := c.run(ctx, r.Spec, observer, true, func(spare []sched.Core) { _ = toParent.send(answer{Spare: spare}) })
 	last := answer{Result: result}
 	if err != nil && !errors.Is(err, ErrInterrupted) {
 		last = answer{Failure: &Failure{Kind: KindOf(err), Message: err.Error()}}

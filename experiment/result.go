@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/gclab/heap"
+	"example.com/gclab/sched"
 	"example.com/gclab/workload"
 )
 
@@ -34,6 +35,10 @@ type Result struct {
 	Stalls         *Summary `json:"stalls,omitempty"`
 	// Latency is measured by an open loop only.
 	Latency *Latency `json:"latency,omitempty"`
+	// Slowest has its worst delays, longest first.
+	Slowest []Delay `json:"slowest,omitempty"`
+	// Verification is the time that checking the heap took, which is in no pause.
+	Verification Seconds `json:"verification_seconds,omitempty"`
 
 	CollectorCPU *Seconds `json:"collector_cpu_seconds,omitempty"`
 	// MutatorCPU is the whole process's processor time, less the collector's.
@@ -53,8 +58,12 @@ type Result struct {
 	OptionsInForce    map[string]string `json:"options_in_force,omitempty"`
 	ParallelWorkers   int               `json:"parallel_workers"`
 	ConcurrentWorkers int               `json:"concurrent_workers"`
-	Build             Build             `json:"build"`
-	Machine           Machine           `json:"machine"`
+	// Placement says how the threads were put on cores.
+	Placement sched.Placement `json:"placement,omitempty"`
+	// Round is set by [Compare].
+	Round   Round   `json:"round,omitzero"`
+	Build   Build   `json:"build"`
+	Machine Machine `json:"machine"`
 	// Started is when the timed part began.
 	Started time.Time `json:"started,omitzero"`
 

@@ -12,7 +12,7 @@ import (
 func Rotate(ctx context.Context, plan Plan, run Runner, show func(*Comparison)) *Comparison {
 	c := &Comparison{Format: Format, Runs: []*Result{}}
 	turn := func(spec Spec) (survived bool) {
-		survived = len(c.interleave(ctx, Plan{[]Spec{spec}, 1}, run)) > 0
+		survived = c.attempt(ctx, spec, run, Round{})
 		alike := func(r *Result) bool { return r.Collector == spec.Collector && r.Rate == spec.Rate }
 		if survived && len(slices.DeleteFunc(slices.Clone(c.Runs), func(r *Result) bool { return !alike(r) })) > plan.Repeat {
 			oldest := slices.IndexFunc(c.Runs, alike)

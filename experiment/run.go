@@ -5,32 +5,56 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"go.uber.org/atomic"
 	"golang.org/x/sync/errgroup"
 
 	"example.com/gclab/collector"
 	"example.com/gclab/mutator"
+	"example.com/gclab/sched"
 	"example.com/gclab/workload"
 )
 
-// Run does one run in this process. The observer may be nil.
+// Run does one run in this process, among its other goroutines and under Go's scheduler,
+// which adds delays of its own to an open loop. The observer may be nil.
 //
 // If ctx ends first, Run returns a partial result and [ErrInterrupted]. With
 // any other error there is no result.
 func (c Catalog) Run(ctx context.Context, spec Spec, observer Observer) (*Result, error) {
+	if spec.Cores != 0 {
+		return nil, errors.New("only a run that has its process to itself can keep to some cores: use RunAlone or a Process")
+	}
+	return c.run(ctx, spec, observer, false, nil)
+}
+
+// RunAlone is Run for a process that has nothing else to do meanwhile. It
+// gives the run's threads their cores, as [sched.Dedicate] describes.
+func (c Catalog) RunAlone(ctx context.Context, spec Spec, observer Observer) (*Result, error) {
+	return c.run(ctx, spec, observer, true, nil)
+}
+
+// run tells placed, if that is set, which cores the mutators leave to others.
+func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bool, placed func(spare []sched.Core)) (*Result, error) {
 	design, w, err := c.resolve(spec)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{spec: spec, timed: &timedPart{observer: observer}, tallies: make([]tally, spec.Mutators)}
+	spec.Collector, spec.Workload = design.Name, w.Name
+	scheduler := sched.Guest(spec.Mutators)
+	if alone {
+		scheduler = sched.Dedicate(spec.Cores, spec.Mutators)
+	}
+	defer scheduler.Release()
+	r := &run{spec: spec, scheduler: scheduler, timed: &timedPart{observer: observer}, tallies: make([]tally, spec.Mutators)}
 	r.parts = make([]workload.Part, spec.Mutators)
 	r.heapMap.Spaces = design.Spaces
 	config := spec.config()
-	config.Sink = r.timed.record
+	config.Sink, config.Scheduler = r.timed.record, scheduler
 	if r.heap, err = collector.Start(design, config); err != nil {
 		return nil, err
+	}
+	if placed != nil && scheduler.Placement() == sched.Bound {
+		placed(scheduler.Spare())
 	}
 	if spec.Rate > 0 {
 		r.latencies = newLatencyLog(spec.Mutators, r.timed)
@@ -55,6 +79,7 @@ func (c Catalog) Run(ctx context.Context, spec Spec, observer Observer) (*Result
 // run is one run in progress.
 type run struct {
 	spec      Spec
+	scheduler *sched.Scheduler
 	heap      *collector.Runtime
 	timed     *timedPart
 	latencies *latencyLog // nil in a closed loop
@@ -111,40 +136,37 @@ func MutatorName(i int) string { return fmt.Sprintf("mutator %d", i) }
 
 // mutate is the whole life of mutator i.
 func (r *run) mutate(i int, program workload.Program) error {
+	seat := r.scheduler.BecomeMutator(i, r.spec.Rate > 0)
 	return r.heap.Run(MutatorName(i), func(m *mutator.Mutator) error {
 		part := program(m, workload.NewRandom(r.spec.Seed+uint64(i)))
 		r.parts[i] = part
-		tally := &r.tallies[i]
+		tally, loop := &r.tallies[i], r.loop(m, i, seat)
+		warm := loop.warmUp(part, r.spec.WarmUp)
 		r.start.pass(m, r.heap.Done())
 		endFaults := r.injectFaults(m, i)
-		if r.latencies == nil {
-			closedLoop(part, r.spec.quota(), &r.timed.expired, tally)
-		} else {
-			r.openLoop(m, i).drive(part, r.spec.quota(), &r.timed.expired, tally)
-		}
+		loop.drive(part, r.spec.WarmUp, r.spec.quota(i), &r.timed.expired, tally)
 		endFaults()
 		r.stop.pass(m, r.heap.Done())
 		if i == 0 {
 			r.timed.audit(r.heap, m)
 		}
-		tally.checksum += part.Finish()
+		tally.checksum += warm + part.Finish()
 		return nil
 	})
 }
 
-func (r *run) openLoop(m *mutator.Mutator, i int) *openLoop {
-	_, concurrent := r.heap.Workers()
-	return &openLoop{
-		m: m, closed: r.heap.Done(), lane: r.latencies.lanes[i],
-		timetable: timetable{rate: r.spec.Rate, mutators: r.spec.Mutators, index: i},
-		crowded:   r.spec.Mutators+concurrent > runtime.GOMAXPROCS(0),
+func (r *run) loop(m *mutator.Mutator, i int, seat *sched.Seat) loop {
+	if r.latencies == nil {
+		return closedLoop{}
 	}
+	return &openLoop{m: m, timetable: r.spec.timetable(i), lane: r.latencies.lanes[i], closed: r.heap.Done(), seat: seat}
 }
 
 func (r *run) result(design collector.Design, partial bool) *Result {
 	result := &Result{
 		Format: Format, Spec: r.spec, Partial: partial,
-		OptionsInForce: map[string]string{}, Build: ThisBuild(), Machine: thisMachine(),
+		OptionsInForce: map[string]string{}, Build: ThisBuild(), Machine: thisMachine(r.scheduler.Cores()),
+		Placement: r.scheduler.Placement(),
 	}
 	result.ParallelWorkers, result.ConcurrentWorkers = r.heap.Workers()
 	for _, option := range design.Settings() {
@@ -167,12 +189,15 @@ func (r *run) result(design collector.Design, partial bool) *Result {
 	if r.latencies != nil {
 		r.latencies.flush(totals.At)
 		result.Latency = NewLatency(r.latencies.all)
+		r.latencies.explain(result, r.timed.first.at)
 	}
 	r.timed.tell(func(o Observer) { o.Sample(totals) })
 	if !partial {
 		result.Checksum = fmt.Sprintf("%016x", checksum)
-		if r.latencies != nil {
-			result.Missed = r.spec.quota()*uint64(r.spec.Mutators) - result.Operations
+		for i, done := range result.MutatorOperations {
+			if r.latencies != nil {
+				result.Missed += r.spec.quota(i) - done
+			}
 		}
 	}
 	return result

@@ -10,6 +10,7 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
+	"example.com/gclab/sched"
 	"example.com/gclab/workload"
 	"example.com/gclab/workload/custom"
 )
@@ -56,11 +57,15 @@ type Settings struct {
 	Size     int     `json:"size"`
 	Ops      uint64  `json:"ops,omitempty"`
 	Duration Seconds `json:"duration_seconds,omitempty"`
-	Mutators int     `json:"mutators"`
-	Seed     uint64  `json:"seed"`
+	// WarmUp is how many operations each mutator does before the timed part.
+	WarmUp   uint64 `json:"warm_up,omitempty"`
+	Mutators int    `json:"mutators"`
+	Seed     uint64 `json:"seed"`
 	// Rate is the operations a second of all mutators together, or 0 for a closed loop.
 	Rate float64   `json:"rate,omitempty"`
 	Heap heap.Size `json:"heap_bytes"`
+	// Cores is how many of the allowed cores to use, or 0 for all.
+	Cores int `json:"cores,omitempty"`
 	// Workers is the number of collector threads, or 0 for HotSpot's choice.
 	Workers int `json:"gc_workers,omitempty"`
 	// Options holds values for this collector's options, as a user would type them.
@@ -94,15 +99,17 @@ func (s Settings) Planned() Seconds {
 	return s.Duration
 }
 
-// quota returns the most operations that one mutator does.
-func (s Settings) quota() uint64 {
+func (s Settings) timetable(mutator int) timetable { return timetable{s.Rate, s.Mutators, mutator} }
+
+// quota returns the most operations that a mutator does in the timed part.
+func (s Settings) quota(mutator int) uint64 {
 	switch {
 	case s.Duration == 0:
 		return s.Ops
 	case s.Rate == 0:
 		return math.MaxUint64
 	default:
-		return max(1, uint64(math.Round(float64(s.Duration)*s.Rate/float64(s.Mutators))))
+		return s.timetable(mutator).within(s.Duration.Duration())
 	}
 }
 
@@ -117,14 +124,18 @@ func (s Settings) check(w workload.Workload) error {
 		return errors.New("a run takes either a number of ops or a duration")
 	case s.Ops > MaxOps:
 		return fmt.Errorf("%d ops is out of range: use 1 to %d", s.Ops, MaxOps)
+	case s.WarmUp > MaxOps:
+		return fmt.Errorf("a warm-up of %d ops is out of range: use 0 to %d", s.WarmUp, MaxOps)
 	case s.Duration != 0 && !within(s.Duration, SecondsOf(minDuration), longest):
 		return fmt.Errorf("a duration of %v is out of range: use %v to %v", s.Duration.Duration(), minDuration, maxDuration)
 	case s.Rate != 0 && !within(s.Rate, minRate, maxRate):
 		return fmt.Errorf("a rate of %g is out of range: use %g to %d operations a second", s.Rate, minRate, maxRate)
+	case s.Duration != 0 && s.Rate != 0 && operationsIn(s.Duration.Duration(), s.Rate) == 0:
+		return fmt.Errorf("a rate of %g plans no operation in %v: raise the rate or the duration", s.Rate, s.Duration.Duration())
 	case s.Planned() > longest:
 		return fmt.Errorf("%d ops at a rate of %g would take over %v: give fewer ops or a duration", s.Ops, s.Rate, maxDuration)
 	}
-	return nil
+	return sched.CheckCores(s.Cores)
 }
 
 // within is false for NaN.

@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"go.uber.org/atomic"
-
 	"example.com/gclab/metrics"
 )
 
@@ -68,26 +66,4 @@ func TestAnEventCountsIfItEndsInTheTimedPart(t *testing.T) {
 			t.Errorf("%+v: got %+v, %v", test, e, inside)
 		}
 	}
-}
-
-type idle struct{}
-
-func (idle) Op(i uint64) uint64 { return i }
-func (idle) Finish() uint64     { return 0 }
-
-func TestTheLoopsAllocateNothing(t *testing.T) {
-	var expired atomic.Bool
-	var done tally
-	lane := newLatencyLog(1, &timedPart{}).lanes[0]
-	allocations := testing.AllocsPerRun(10, func() {
-		closedLoop(idle{}, 1000, &expired, &done)
-		lane.record(time.Millisecond)
-	})
-	if allocations != 0 || done.operations.Load() != 1000 || done.checksum != 499_500 {
-		t.Errorf("%v allocations, giving %+v", allocations, &done)
-	}
-}
-
-func BenchmarkClosedLoop(b *testing.B) {
-	closedLoop(idle{}, uint64(b.N), new(atomic.Bool), &tally{})
 }

@@ -37,6 +37,7 @@ type timedPart struct {
 type reading struct {
 	at                       time.Time
 	collectorCPU, processCPU time.Duration
+	verifying                time.Duration
 	counters, gauges         map[string]uint64
 }
 
@@ -45,6 +46,7 @@ func read(h *collector.Runtime) reading {
 	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // fails only for an unknown subject
 	return reading{
 		counters: h.Counters().Snapshot(), gauges: h.Counters().Levels(),
+		verifying:    h.Verifying(),
 		collectorCPU: h.CollectorCPU(), processCPU: time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), at: time.Now(),
 	}
 }
@@ -144,6 +146,7 @@ func (t *timedPart) report(result *Result, totals Sample) {
 	result.Started, result.Seconds, result.Operations = t.first.at.UTC(), totals.At, totals.Operations
 	result.CollectorCPU, result.MutatorCPU = &totals.CollectorCPU, &totals.MutatorCPU
 	result.PeakHeap, result.Counters, result.Gauges = t.peak, totals.Counters, totals.Gauges
+	result.Verification = SecondsOf(t.last.verifying - t.first.verifying)
 	result.GoCollector = new(t.goLast.plus(-1, t.goFirst))
 	result.Events = append(Events{}, t.events...)
 	result.Events.Sort()

@@ -24,6 +24,9 @@ type Memory struct {
 	// PreTouch commits arenas and their side tables as they are reserved.
 	PreTouch bool
 
+	// cold is complete before any mutator starts.
+	cold []coldArena
+
 	mu       sync.Mutex
 	mappings [][]byte
 	slices   [][]byte // what stands in for mappings in race builds
@@ -108,7 +111,11 @@ type Arena struct {
 func (m *Memory) NewArena(size, capacity, alignment Size) Arena {
 	span := m.reserve(size, alignment)
 	m.prepare(span, capacity)
-	return Arena{Span: span, Capacity: capacity, Memory: m}
+	arena := Arena{Span: span, Capacity: capacity, Memory: m}
+	if !m.PreTouch && !raceDetector {
+		m.cold = append(m.cold, coldArena{span, NewLazyMap[uint32](arena, hugePage)})
+	}
+	return arena
 }
 
 // NewTable reserves a zeroed slice that is committed as it is used. T must hold no Go pointers.

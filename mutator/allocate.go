@@ -146,6 +146,7 @@ func (m *Mutator) clearArray(array heap.Address, header heap.Header, size heap.S
 		} else {
 			step.Zero()
 		}
+		m.touchAhead(step.End)
 		m.Poll()
 		array = m.address(m.Get(held))
 	}

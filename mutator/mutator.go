@@ -20,6 +20,7 @@ package mutator
 
 import (
 	"math/rand/v2"
+	"time"
 
 	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
@@ -42,6 +43,8 @@ type Mutator struct {
 	thread     safepoint.Thread
 	world      *World
 	allocating shape
+	// blocked and stalled are the times spent inside Block and Stall.
+	blocked, stalled time.Duration
 	// epoch counts safepoints, in the invariants build.
 	epoch uint16
 }
@@ -63,15 +66,6 @@ func (m *Mutator) poll(yield func(*Mutator)) {
 
 //go:noinline
 func (m *Mutator) yield() { m.thread.Yield() }
-
-// Block runs wait in a safe region, where it delays no pause. It is for I/O,
-// channels, locks and sleeps; wait must not use the mutator.
-func (m *Mutator) Block(wait func()) {
-	m.expireRefs()
-	m.thread.EnterSafe()
-	defer m.thread.LeaveSafe()
-	wait()
-}
 
 // Scope says how much a requested collection should do. A collector that lacks
 // a scope uses the nearest that it has.

@@ -8,6 +8,7 @@ import (
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 	"example.com/gclab/mutator/safepoint"
+	"example.com/gclab/sched"
 )
 
 // bump is a backend that never collects, and notes what it is asked for.
@@ -37,7 +38,7 @@ func run(t *testing.T, program func(*bump, *mutator.Mutator)) {
 	defer memory.Close()
 	b := &bump{free: memory.NewArena(32*heap.MiB, 32*heap.MiB, heap.Word).Span, requests: make([]mutator.Request, 0, 1000)}
 	b.world = mutator.NewWorld(mutator.Config{
-		Coordinator: safepoint.NewCoordinator(), Memory: memory, Counters: &metrics.Counters{}, StackSlots: stackSlots, Handles: 10,
+		Coordinator: safepoint.NewCoordinator(sched.Guest(1)), Memory: memory, Counters: &metrics.Counters{}, StackSlots: stackSlots, Handles: 10,
 	})
 	b.world.SetBackend(b)
 	b.world.ResizeTLABs(budget)

@@ -48,6 +48,7 @@ func (t *tlab) resize(budget TLABBudget) {
 
 // obtain is the slow path of allocation. It returns a formatted object, and whether an array's elements are zeroed.
 func (m *Mutator) obtain(wanted shape) (object heap.Address, zeroed bool) {
+	m.touchAhead(m.tlab.zeroed)
 	m.Poll()
 	t, size := &m.tlab, wanted.size
 	m.allocating = wanted
@@ -70,6 +71,15 @@ func (m *Mutator) obtain(wanted shape) (object heap.Address, zeroed bool) {
 }
 
 const cacheLine = 64
+
+// touchAhead takes the fault of the huge page that allocation will most likely come to
+// next, in a safe region. A pause would have to wait for a fault in the middle of an allocation.
+func (m *Mutator) touchAhead(at heap.Address) {
+	memory := m.world.config.Memory
+	if page := memory.NextUntouched(at); page != 0 {
+		m.Block(func() { memory.Touch(page) })
+	}
+}
 
 // publishLimit opens the fast path again without losing a request to poll:
 //

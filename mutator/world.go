@@ -187,7 +187,7 @@ func (w *World) takeStack() []heap.Address {
 func (w *World) join(m *Mutator) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	m.barrier = barrier.State{Hooks: w.hooks, Tally: w.totals.NewTally()}
+	m.barrier = barrier.State{Mutator: m.Name(), Hooks: w.hooks, Tally: w.totals.NewTally()}
 	m.barrier.SetPlan(w.plan)
 	w.mutators = append(w.mutators, m)
 	m.tlab.share = 1 / float64(len(w.mutators))

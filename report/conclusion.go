@@ -15,9 +15,9 @@ func (g *grid) conclusion() []string {
 	if !g.sameWork {
 		logged := slices.ContainsFunc(g.runs, func(r *experiment.Result) bool { return r.Log != nil })
 		return present(either(logged, "A log does not say what work was done, so the table does not rank these collectors.",
-			"These runs did different work, so the table does not rank their collectors."), either(logged, g.onPauses(first), ""))
+			"These runs did different work, so the table does not rank their collectors."), either(logged, g.onPauses(), ""))
 	}
-	return present(g.onThroughput(first), g.onPauses(first), g.onLatency(last))
+	return present(append([]string{g.onThroughput(first), g.onPauses()}, g.onLatency(last)...)...)
 }
 
 // span lists a few ranked items, and of many gives only the two ends.
@@ -39,9 +39,10 @@ func (g *grid) onThroughput(s section) string {
 	order := ranked(s, meanThroughput)
 	slices.Reverse(order)
 	best, worst := order[0], order[len(order)-1]
-	against := func(column int) (stats.Ratio, bool) {
-		return stats.RatioOf(s.pools[best].Each(throughputOf), s.pools[column].Each(throughputOf))
+	if ratio, _ := s.pools[best].ThroughputOver(s.pools[worst]); ratio.Value < 1 {
+		best, worst = worst, best // pairs can disagree with means that are close
 	}
+	against := func(column int) (stats.Ratio, bool) { return s.pools[best].ThroughputOver(s.pools[column]) }
 	ratio, measured := against(worst)
 	if s.rate != 0 || best == worst || !measured {
 		return ""
@@ -57,8 +58,8 @@ func (g *grid) onThroughput(s section) string {
 		sentence += " (95% interval " + interval(ratio.Estimate) + ")"
 	}
 	var level []string
-	for _, column := range order[1:] {
-		if ratio, ok := against(column); ok && ratio.Verdict() == stats.NoClearDifference {
+	for _, column := range order {
+		if ratio, ok := against(column); ok && column != best && ratio.Verdict() == stats.NoClearDifference {
 			level = append(level, g.names[column])
 		}
 	}
@@ -68,7 +69,24 @@ func (g *grid) onThroughput(s section) string {
 	return sentence + either(len(level) > 0, ", and shows no clear difference from "+list(level), "") + "."
 }
 
-func (g *grid) onPauses(s section) string {
+// everyLoop returns a section in which each column has all its pauses and stalls summed up, at whatever rate.
+func (g *grid) everyLoop() section {
+	all := section{pools: make([]*experiment.Pool, len(g.labels))}
+	add := func(to *experiment.Summary, s experiment.Summary) {
+		to.Count, to.Total, to.Max = to.Count+s.Count, to.Total+s.Total, max(to.Max, s.Max)
+	}
+	for _, s := range g.sections {
+		for _, column := range s.columns() {
+			all.pools[column] = cmp.Or(all.pools[column], &experiment.Pool{})
+			add(&all.pools[column].Pauses, s.pools[column].Pauses)
+			add(&all.pools[column].Stalls, s.pools[column].Stalls)
+		}
+	}
+	return all
+}
+
+func (g *grid) onPauses() string {
+	s := g.everyLoop()
 	var longest, never []string
 	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return p.Pauses.Max }) {
 		if pauses := s.pools[column].Pauses; pauses.Count > 0 {
@@ -98,26 +116,4 @@ func (g *grid) onStalls(s section) string {
 		clause += ". " + either(len(others) == 1, g.names[others[0]], plural(len(others), "other")) + " stalled them for less"
 	}
 	return clause
-}
-
-func (g *grid) onLatency(s section) string {
-	// The highest percentile that every column has the samples for.
-	_, p99, p999, highest := percentiles()
-	at := p999
-	fewest := s.pools[ranked(s, func(p *experiment.Pool) int64 { return p.Latency.Count })[0]].Latency.Count
-	switch {
-	case fewest == 0:
-		return ""
-	case fewest < p99.needs:
-		at = highest
-	case fewest < p999.needs:
-		at = p99
-	}
-	var parts []string
-	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return at.of(p.Latency) }) {
-		p := s.pools[column]
-		caveats := phrase(either(p.Sustained(), "", "did not keep up"), either(p.Stalls.Count > 0, "stalled "+plural(p.Stalls.Count, "time"), ""))
-		parts = append(parts, timespan(at.of(p.Latency))+" under "+g.names[column]+either(caveats == "", "", " ("+caveats+")"))
-	}
-	return fmt.Sprintf("At %s operations a second, %s latency was %s.", exactRate(s.rate), at.name, span(parts))
 }

@@ -66,7 +66,7 @@ func (s shared) gridOf(runs []*experiment.Result) *grid {
 			if trait != g.common[i] {
 				g.common[i], g.varies[i] = "", true
 				// Runs of different lengths still compare, by their rates.
-				g.sameWork = g.sameWork && (i == traitLength || i >= traitHeap)
+				g.sameWork = g.sameWork && (i == traitLength || i == traitWarmUp || i >= traitHeap)
 			}
 		}
 	}
@@ -98,7 +98,7 @@ func (g *grid) works() []*grid {
 	var grids []*grid
 	for _, runs := range groupBy(g.runs, func(r *experiment.Result) string {
 		t := g.traits[r]
-		t[traitLength] = ""
+		t[traitLength], t[traitWarmUp] = "", ""
 		return either(r.Log != nil, "", phrase(t[:traitHeap]...))
 	}) {
 		grids = append(grids, g.gridOf(runs))

@@ -77,5 +77,6 @@ func parameters(r *experiment.Result) []parameter {
 		{"heap_bytes", given(float64(r.Heap))}, {"gc_workers", given(float64(r.Workers))},
 		{"huge_pages", known(strconv.FormatBool(r.HugePages))}, {"pre_touch", known(strconv.FormatBool(r.PreTouch))},
 		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", either(r.Definition == nil, "", "#"+r.Edition())},
+		{"warm_up", given(float64(r.WarmUp))}, {"cores_asked", given(float64(r.Cores))},
 	}
 }

@@ -13,10 +13,10 @@ func (g *grid) notes(c *experiment.Comparison) []string {
 	logs := LogNotes(c)
 	return present(slices.Concat([]string{
 		either(c.Partial, "Partial: this was interrupted. A run that was cut short counts only where there is no whole one.", ""),
-		either(verified, "Verification runs inside pauses, so these times say little about the collector.", ""),
+		either(verified, "The pauses leave out verification, but it slows everything else, so these times say little about the collector.", ""),
 		either(len(logs) == 0 && (g.varies[traitMachine] || g.varies[traitBuild]),
 			"These runs come from different machines or builds. They are not pooled, and that may be why they differ.", ""),
-	}, failures(c), idleControls(c), logs)...)
+	}, failures(c), placements(g.runs), idleControls(c), logs)...)
 }
 
 func checksums(c *experiment.Comparison) string {

@@ -38,6 +38,6 @@ func Run(r *experiment.Result) string {
 	if g == nil {
 		return nothingMeasured
 	}
-	return paragraphs(g.heading(), g.table(), g.histograms(), g.achieved(), phases(r), counters(r.Counters),
+	return paragraphs(g.heading(), g.table(), g.histograms(), g.achieved(), slowest(r), phases(r), counters(r.Counters),
 		wrap(straggler(r.Events)), wrap(g.notes(c)...), checksums(c))
 }

@@ -45,11 +45,12 @@ func (g *grid) settings(first section) []line {
 		})
 	}
 	lines := first.lines([]row{
-		trait("Workload", traitWorkload, traitSize), trait("Length", traitLength), trait("Mutators", traitMutators, traitSeed),
+		trait("Workload", traitWorkload, traitSize), trait("Length", traitLength, traitWarmUp), trait("Mutators", traitMutators, traitSeed),
 		trait("Heap", traitHeap, traitPages, traitPreTouch, traitVerify),
 		setting("GC workers", func(r *experiment.Result) string {
 			return either(r.ParallelWorkers == 0, "", fmt.Sprintf("%d in a pause, %d concurrent", r.ParallelWorkers, r.ConcurrentWorkers))
 		}),
+		setting("Threads", func(r *experiment.Result) string { return string(r.Placement) }),
 		trait("Machine", traitMachine),
 		setting("System", func(r *experiment.Result) string {
 			m := r.Machine

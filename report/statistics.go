@@ -33,6 +33,19 @@ func intervalCell(p *experiment.Pool) string {
 	return fmt.Sprintf("±%.1f%%", 100*(mean.Interval.High/mean.Value-1))
 }
 
+// ratioCell is surer than the intervals above it suggest, if the runs were made in pairs.
+func (s section) ratioCell(p *experiment.Pool) string {
+	first := s.pools[0]
+	if first == nil || p == first || !p.PairsWith(first) {
+		return absent
+	}
+	ratio, measured := p.ThroughputOver(first)
+	if !measured || ratio.Interval == nil {
+		return absent
+	}
+	return fmt.Sprintf("%.2f× ±%.1f%%", ratio.Value, 100*(ratio.Interval.High/ratio.Value-1))
+}
+
 // overhead is a lower bound on what memory management costs, as a factor. It is 0 where unknown.
 type overhead struct{ time, cpu float64 }
 

@@ -106,9 +106,12 @@ func (s section) rows(full bool) []row {
 	rows := []row{{s.title(), runsCell}, {"  Throughput, ops/s", throughputCell}}
 	if s.rate == 0 {
 		rows = append(rows, row{"    95% interval", intervalCell},
+			row{"    over the first column's", s.ratioCell},
+
 			row{"  Lower-bound overhead", s.timeOverheadCell}, row{"    in CPU time", s.cpuOverheadCell})
 	} else {
 		rows = append(rows, percentileRows("  Latency ", latency, p50, p99, p999, highest)...)
+		rows = append(rows, s.tailRows()...)
 	}
 	if full {
 		rows = append(rows, row{"  Pauses", func(p *experiment.Pool) string { return count(p.Pauses.Count) }})

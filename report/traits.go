@@ -17,6 +17,7 @@ const (
 	traitWorkload = iota
 	traitSize
 	traitLength
+	traitWarmUp
 	traitMutators
 	traitSeed
 	// The traits above make up the work; those below, where it is done.
@@ -36,6 +37,7 @@ func traitsOf(r *experiment.Result) (t traits) {
 	if r.Mutators > 0 { // a file from another tool may have no settings
 		t[traitSize] = "size " + count(r.Size)
 		t[traitLength] = either(r.Duration > 0, timespan(r.Duration), count(r.Ops)+" ops")
+		t[traitWarmUp] = either(r.WarmUp > 0, count(r.WarmUp)+" to warm up", "")
 		t[traitMutators] = plural(r.Mutators, "mutator")
 		t[traitSeed] = fmt.Sprintf("seed %d", r.Seed)
 		t[traitWorkers] = either(r.Workers > 0, plural(r.Workers, "GC worker"), "")

@@ -71,7 +71,9 @@ func (u uncertainty) over(divisor float64) uncertainty {
 }
 
 // margin is half the width of the interval.
-func (u uncertainty) margin() float64 {
+func (u uncertainty) margin() float64 { return u.marginAt(confidence) }
+
+func (u uncertainty) marginAt(confidence float64) float64 {
 	if u.doubt == 0 {
 		return 0
 	}

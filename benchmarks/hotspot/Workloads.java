@@ -1,17 +1,9 @@
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.Phaser;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 
 /**
  * The standard workloads of package workload, for Java 11 and later. Each makes the allocations,
  * loads and stores of its Go version, and gives the same checksum.
- *
- * <pre>java Workloads.java WORKLOAD SIZE OPS MUTATORS SEED</pre>
- *
- * It marks the ends of the timed part on standard output, so they fall in place in a GC log there.
  */
 public final class Workloads {
     /** One mutator's share of a run. Its constructor builds the live set; only op is timed. */
@@ -26,7 +18,10 @@ public final class Workloads {
     }
 
     static final class SplitMix {
+        /** Each mutator writes its own all the time, so it has a cache line to itself wherever a collector moves it. */
+        private long before0, before1, before2, before3, before4, before5, before6;
         private long state;
+        private long after0, after1, after2, after3, after4, after5, after6;
 
         SplitMix(long seed) { state = seed; }
 
@@ -74,7 +69,7 @@ public final class Workloads {
         Node(long value) { this.value = value; }
     }
 
-    /** Short-lived binary trees beside a long-lived one. */
+    /** Short-lived binary trees beside a long-lived one. As in Go, no call is spent on a leaf, which is faster here too. */
     static final class Trees extends Part {
         private final Node longLived;
 
@@ -86,34 +81,48 @@ public final class Workloads {
         @Override long op(long i) {
             int depth = 4 + 2 * random.below(6);
             long value = random.next();
-            return total((i & 1) == 0 ? parentFirst(depth, value) : childrenFirst(depth, value));
+            return total((i & 1) == 0 ? parentFirst(new Node(value), depth, value) : childrenFirst(depth, value));
         }
 
         @Override long finish() { return total(longLived); }
 
-        private static Node parentFirst(int depth, long value) {
-            Node parent = new Node(value);
-            if (depth == 0) return parent;
-            parent.left = parentFirst(depth - 1, 2 * value);
-            parent.right = parentFirst(depth - 1, 2 * value + 1);
+        private static Node parentFirst(Node parent, int depth, long value) {
+            Node left = new Node(2 * value);
+            parent.left = depth > 1 ? parentFirst(left, depth - 1, 2 * value) : left;
+            Node right = new Node(2 * value + 1);
+            parent.right = depth > 1 ? parentFirst(right, depth - 1, 2 * value + 1) : right;
             return parent;
         }
 
         private static Node childrenFirst(int depth, long value) {
-            Node left = null, right = null;
-            if (depth > 0) {
+            Node left, right;
+            if (depth == 1) {
+                left = link(new Node(2 * value), null, null);
+                right = link(new Node(2 * value + 1), null, null);
+            } else {
                 left = childrenFirst(depth - 1, 2 * value);
                 right = childrenFirst(depth - 1, 2 * value + 1);
             }
-            Node parent = new Node(value);
+            return link(new Node(value), left, right);
+        }
+
+        private static Node link(Node parent, Node left, Node right) {
             parent.left = left;
             parent.right = right;
             return parent;
         }
 
         private static long total(Node tree) {
-            if (tree == null) return 0;
-            return tree.value + total(tree.left) + total(tree.right);
+            long total = 0;
+            for (; tree != null; tree = tree.right) {
+                total += tree.value;
+                for (Node left = tree.left; left != null; left = left.right) {
+                    total += left.value;
+                    Node deeper = left.left;
+                    if (deeper != null) total += total(deeper);
+                }
+            }
+            return total;
         }
     }
 
@@ -201,15 +210,17 @@ public final class Workloads {
         }
 
         private void makeNewest(Entry e) {
-            e.newer = sentinel;
-            e.older = sentinel.older;
-            sentinel.older.newer = e;
-            sentinel.older = e;
+            Entry head = sentinel, newest = head.older;
+            e.newer = head;
+            e.older = newest;
+            newest.newer = e;
+            head.older = e;
         }
 
         private static void detach(Entry e) {
-            e.older.newer = e.newer;
-            e.newer.older = e.older;
+            Entry older = e.older, newer = e.newer;
+            older.newer = newer;
+            newer.older = older;
         }
     }
 
@@ -330,26 +341,7 @@ public final class Workloads {
         }
     }
 
-    /** Mutators meet here twice: to begin the timed part, and to end it. */
-    static final class Stopwatch extends Phaser {
-        private long began;
-        long nanoseconds;
-
-        Stopwatch(int mutators) { super(mutators); }
-
-        @Override protected boolean onAdvance(int phase, int mutators) {
-            if (phase == 0) {
-                System.out.println("timed part starts");
-                began = System.nanoTime();
-            } else {
-                nanoseconds = System.nanoTime() - began;
-                System.out.println("timed part ends");
-            }
-            return false;
-        }
-    }
-
-    private static Function<SplitMix, Part> program(String workload, int size) {
+    static Function<SplitMix, Part> program(String workload, int size) {
         switch (workload) {
             case "trees": return random -> new Trees(size, random);
             case "ring": return random -> new Ring(size, random);
@@ -361,43 +353,5 @@ public final class Workloads {
                 return random -> new Exchange(shared, random);
             default: throw new IllegalArgumentException("no workload is called " + workload);
         }
-    }
-
-    private static long run(Part part, long ops, Stopwatch stopwatch) {
-        stopwatch.arriveAndAwaitAdvance();
-        long total = 0;
-        for (long i = 0; i < ops; i++) total += part.op(i);
-        stopwatch.arriveAndAwaitAdvance();
-        return total + part.finish();
-    }
-
-    public static void main(String[] args) throws InterruptedException {
-        if (args.length != 5) {
-            System.err.println("usage: Workloads WORKLOAD SIZE OPS MUTATORS SEED");
-            System.exit(2);
-        }
-        Function<SplitMix, Part> program = program(args[0], Integer.parseInt(args[1]));
-        long ops = Long.parseLong(args[2]);
-        int mutators = Integer.parseInt(args[3]);
-        long seed = Long.parseUnsignedLong(args[4]);
-
-        // The other mutators would wait for ever for one that has failed.
-        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
-            try {
-                System.err.println(failure);
-            } finally {
-                Runtime.getRuntime().halt(1);
-            }
-        });
-        var stopwatch = new Stopwatch(mutators);
-        var checksum = new AtomicLong();
-        List<Thread> threads = new ArrayList<>();
-        for (int i = 0; i < mutators; i++) {
-            var random = new SplitMix(seed + i);
-            threads.add(new Thread(() -> checksum.addAndGet(run(program.apply(random), ops, stopwatch)), "mutator-" + i));
-        }
-        threads.forEach(Thread::start);
-        for (Thread thread : threads) thread.join();
-        System.out.println("checksum " + Long.toHexString(checksum.get()) + " after " + stopwatch.nanoseconds + " ns");
     }
 }

@@ -37,10 +37,15 @@ func (g gclab) collectors(ctx context.Context) ([]string, error) {
 func (g gclab) hugePages(d design) bool { return !d.sharedMemory || g.sharedHugePages }
 
 func (g gclab) run(ctx context.Context, d design, j job) (sample, error) {
-	result, resident, err := ask[experiment.Result](ctx, g.program, "run",
-		"--collector="+d.name, "--workload="+j.workload, fmt.Sprint("--size=", j.Size), fmt.Sprint("--ops=", j.Ops),
+	args := append([]string{"run",
+		"--collector=" + d.name, "--workload=" + j.workload, fmt.Sprint("--size=", j.Size), fmt.Sprint("--ops=", j.Ops),
 		fmt.Sprint("--mutators=", j.Mutators), fmt.Sprint("--seed=", j.Seed), fmt.Sprintf("--heap=%d", j.heap),
-		"--pre-touch=true", fmt.Sprint("--huge-pages=", g.hugePages(d)))
+		"--pre-touch=true", fmt.Sprint("--huge-pages=", g.hugePages(d)), fmt.Sprint("--warm-up=", j.warmUp()),
+	}, d.options...)
+	if j.rate > 0 {
+		args = append(args, fmt.Sprint("--rate=", j.rate))
+	}
+	result, resident, err := ask[experiment.Result](ctx, g.program, args...)
 	return sample{&result, resident}, err
 }
 

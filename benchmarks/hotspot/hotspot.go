@@ -3,7 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io"
@@ -19,8 +19,8 @@ import (
 	"example.com/gclab/jvmlog"
 )
 
-//go:embed Workloads.java
-var javaSource []byte
+//go:embed *.java
+var javaSources embed.FS
 
 // hotSpot runs jobs on real JVMs.
 type hotSpot struct {
@@ -52,19 +52,22 @@ func (h hotSpot) install(ctx context.Context, jdk int, progress io.Writer) (stri
 
 // compile runs javac apart, since a JVM that ran the source would count the compiler in its memory.
 func (h hotSpot) compile(ctx context.Context, jdk int) error {
-	source := filepath.Join(h.classes, "Workloads.java")
-	if err := os.WriteFile(source, javaSource, 0o600); err != nil {
+	if err := os.CopyFS(h.classes, javaSources); err != nil {
 		return err
 	}
-	_, _, err := execute(ctx, h.tool(jdk, "javac"), "--release", "11", source)
+	_, _, err := execute(ctx, h.tool(jdk, "javac"), "--release", "11", "-sourcepath", h.classes, filepath.Join(h.classes, "Driver.java"))
 	return err
 }
 
 func (h hotSpot) run(ctx context.Context, d design, j job) (sample, error) {
-	output, resident, err := execute(ctx, h.tool(d.jdk, "java"), slices.Concat(d.flags, []string{
+	var young []string
+	if d.fixedYoung {
+		young = []string{fmt.Sprintf("-Xmn%d", j.heap/3)}
+	}
+	output, resident, err := execute(ctx, h.tool(d.jdk, "java"), slices.Concat(d.flags, young, []string{
 		fmt.Sprintf("-Xms%d", j.heap), fmt.Sprintf("-Xmx%d", j.heap),
-		"-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages", "-Xlog:safepoint,gc", "-cp", h.classes, "Workloads",
-		j.workload, fmt.Sprint(j.Size), fmt.Sprint(j.Ops), fmt.Sprint(j.Mutators), fmt.Sprint(j.Seed),
+		"-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages", "-Xlog:safepoint,gc", "-cp", h.classes, "Driver",
+		j.workload, fmt.Sprint(j.Size), fmt.Sprint(j.Ops), fmt.Sprint(j.Mutators), fmt.Sprint(j.Seed), fmt.Sprint(j.warmUp()), fmt.Sprint(j.rate),
 	})...)
 	if err != nil {
 		return sample{}, err
@@ -73,17 +76,22 @@ func (h hotSpot) run(ctx context.Context, d design, j job) (sample, error) {
 	return sample{result, resident}, err
 }
 
-// readTimedPart reads what Workloads.java and its JVM printed. A pause is a safepoint's total.
+// readTimedPart reads what Driver.java and its JVM printed. A pause is the total of a collector's safepoint.
 func readTimedPart(output []byte) (*experiment.Result, error) {
-	parts := regexp.MustCompile(`(?s)timed part starts(.*)timed part ends.*checksum ([0-9a-f]+) after (\d+) ns`).FindSubmatch(output)
+	parts := regexp.MustCompile(`(?s)timed part starts(.*)timed part ends.*checksum ([0-9a-f]+) after (\d+ns) with p99 (\d+ns) and p99.9 (\d+ns)`).FindSubmatch(output)
 	if parts == nil {
 		return nil, fmt.Errorf("the JVM printed no result: %s", tail(output))
 	}
-	nanoseconds, err := strconv.ParseInt(string(parts[3]), 10, 64)
-	if err != nil {
-		return nil, err
+	var times [3]experiment.Seconds
+	for i, text := range parts[3:] {
+		length, err := time.ParseDuration(string(text))
+		if err != nil {
+			return nil, err
+		}
+		times[i] = experiment.SecondsOf(length)
 	}
-	result := &experiment.Result{Checksum: fmt.Sprintf("%016s", parts[2]), Seconds: experiment.SecondsOf(time.Duration(nanoseconds))}
+	result := &experiment.Result{Checksum: fmt.Sprintf("%016s", parts[2]), Seconds: times[0]}
+	result.Latency = &experiment.Latency{Summary: experiment.Summary{P99: times[1], P999: times[2]}}
 	switch logs, err := jvmlog.Read("the JVM's log", bytes.NewReader(parts[1])); {
 	case errors.Is(err, jvmlog.ErrNoPauses), errors.Is(err, jvmlog.ErrNotALog):
 		// Nothing was collected in the timed part.
@@ -92,7 +100,7 @@ func readTimedPart(output []byte) (*experiment.Result, error) {
 	case logs[0].Unread.Count > 0:
 		return nil, fmt.Errorf("cannot read %s", logs[0].Unread.Examples[0])
 	default:
-		result.Events = slices.Concat(logs[0].Result.Events, logs[0].OtherSafepoints)
+		result.Events = logs[0].Result.Events
 	}
 	return result, nil
 }

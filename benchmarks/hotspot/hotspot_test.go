@@ -24,16 +24,17 @@ func TestOnlyTheTimedPartOfAJVMCounts(t *testing.T) {
 			"[0.095s][info][gc       ] GC(0) Pause Young (Allocation Failure) 8M->8M(30M) 16.273ms", safepoint,
 			"[0.141s][info][gc       ] Allocation Stall (mutator-0) 19.687ms",
 			"[0.141s][info][gc       ] Relocation Stall (mutator-0) 0.431ms",
-			"timed part ends", safepoint, "checksum bb673566757fc4 after 184200000 ns\n",
+			`[0.150s][info][safepoint] Safepoint "Cleanup", Time since last: 1 ns, Reaching safepoint: 1 ns, At safepoint: 1 ns, Total: 9000000 ns`,
+			"timed part ends", safepoint, "checksum bb673566757fc4 after 184200000ns with p99 20000ns and p99.9 1500000ns\n",
 		}, "\n")))
 		if err != nil {
 			t.Fatal(err)
 		}
 		var got []string
-		for _, m := range measures() {
+		for _, m := range slices.Concat(job{rate: 1}.measures()[:2], job{}.measures()) {
 			got = append(got, figure(m.of(sample{result, heap.MiB})))
 		}
-		if want := []string{"0.184", "16.4", "16.4", "19.7", "1.00"}; !slices.Equal(got, want) || result.Checksum != "00bb673566757fc4" {
+		if want := []string{"20.0", "1500", "0.184", "16.4", "16.4", "20.1", "1.00"}; !slices.Equal(got, want) || result.Checksum != "00bb673566757fc4" {
 			t.Errorf("%s: %v with checksum %s, want %v", name, got, result.Checksum, want)
 		}
 	}
@@ -45,7 +46,7 @@ func TestSidesTakeTurnsAndAWrongChecksumFailsOnlyItsCase(t *testing.T) {
 		return func(_ context.Context, _ design, j job) (sample, error) {
 			order.WriteString(name)
 			seconds := figures[j.workload]
-			result := &experiment.Result{Checksum: "1", Seconds: seconds, Events: experiment.Events{{Kind: metrics.Stall, Name: allocationStall, Seconds: seconds}}}
+			result := &experiment.Result{Checksum: "1", Seconds: seconds, Events: experiment.Events{{Kind: metrics.Stall, Seconds: seconds}}}
 			if seconds == 0 {
 				result.Checksum = "2"
 			}
@@ -100,5 +101,12 @@ func TestAZeroOnOneSideStillShows(t *testing.T) {
 		if got := (measure{}).compare(values[ours], values[theirs]).ratio; got != want {
 			t.Errorf("%v gives %s, want %s", values, got, want)
 		}
+	}
+}
+
+func TestTailsCompareByTheirMedians(t *testing.T) {
+	got := measure{tail: true}.compare([]float64{3000, 20, 30}, []float64{60, 50, 70})
+	if want := (cell{"0.500", "30.0 ÷ 60.0 µs, over 1 ms in 1 and 0 runs"}); got != want {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -66,7 +66,8 @@ func benchmark(o options) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(&heading, "- %s: %s, %s, against --huge-pages=%t\n", d.name, version, strings.Join(d.flags, " "), lab.hugePages(d))
+		fmt.Fprintf(&heading, "- %s: %s, %s, against %s\n", d.name, version, strings.Join(d.flags, " "),
+			strings.Join(append([]string{fmt.Sprint("--huge-pages=", lab.hugePages(d))}, d.options...), " "))
 	}
 	if err := jvm.compile(ctx, chosen[0].jdk); err != nil {
 		return err

@@ -10,8 +10,6 @@ import (
 	"example.com/gclab/metrics"
 )
 
-const allocationStall = "Allocation Stall"
-
 // A sample is one run's timed part, and the peak resident memory of its whole process.
 type sample struct {
 	*experiment.Result
@@ -26,24 +24,25 @@ type measure struct {
 	summed bool
 	// needsPause says that a run without a pause has no such figure.
 	needsPause bool
+	// tail says that single runs can be far out, so that sides compare by their medians.
+	tail bool
 }
 
-func measures() []measure {
+func (j job) measures() []measure {
 	pauses := func(s sample) experiment.Summary { return s.Events.Of(metrics.Pause).Lengths() }
-	return []measure{
-		{name: "Run time", unit: "s", of: func(s sample) float64 { return float64(s.Seconds) }},
+	speed := []measure{{name: "Run time", unit: "s", of: func(s sample) float64 { return float64(s.Seconds) }}}
+	if j.rate > 0 {
+		speed = []measure{
+			{name: "Latency p99", unit: "µs", tail: true, of: func(s sample) float64 { return 1e6 * float64(s.Latency.P99) }},
+			{name: "Latency p99.9", unit: "µs", tail: true, of: func(s sample) float64 { return 1e6 * float64(s.Latency.P999) }},
+		}
+	}
+	return append(speed, []measure{
 		{name: "Total pause", unit: "ms", of: func(s sample) float64 { return 1e3 * float64(pauses(s).Total) }},
 		{name: "Median pause", unit: "ms", needsPause: true, of: func(s sample) float64 { return 1e3 * float64(pauses(s).P50) }},
-		{name: "Stall time", unit: "ms", summed: true, of: func(s sample) (total float64) {
-			for _, e := range s.Events {
-				if e.Kind == metrics.Stall && e.Name == allocationStall {
-					total += 1e3 * float64(e.Seconds)
-				}
-			}
-			return total
-		}},
+		{name: "Stall time", unit: "ms", summed: true, of: func(s sample) float64 { return 1e3 * float64(s.Events.Of(metrics.Stall).Lengths().Total) }},
 		{name: "Peak memory", unit: "MiB", of: func(s sample) float64 { return float64(s.resident) / float64(heap.MiB) }},
-	}
+	}...)
 }
 
 func (m measure) values(samples []sample) (values []float64) {

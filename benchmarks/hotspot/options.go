@@ -28,7 +28,7 @@ func parseOptions(args []string) (o options, err error) {
 	flags.SortFlags = false
 	flags.StringSliceVar(&o.collectors, "collectors", nil, "of serial, parallel, cms, g1, zgc and zgc-gen (default: all that bench has)")
 	workloads := flags.StringSlice("workloads", nil, "of trees, ring, lru, graph, fragment and exchange (default: all)")
-	suite := flags.String("suite", "standard", "standard, or untuned: other sizes, seeds and mutator counts, in 32 MiB to 8 GiB")
+	suite := flags.String("suite", "standard", "standard; untuned: other sizes, seeds and mutator counts, in 32 MiB to 8 GiB; or latency: open loops")
 	maxHeap := flags.String("max-heap", "8g", "leave out the cases with a larger heap")
 	flags.IntVar(&o.repeats, "repeat", 5, "runs of each case on each side")
 	flags.DurationVar(&o.limit, "time-limit", 10*time.Minute, "a run that takes longer fails its case")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,21 +21,48 @@ type cell struct{ ratio, basis string }
 // A row has a cell for each measure, or says why it has none.
 type row struct {
 	design, title string
+	measures      []measure
 	cells         []cell
 	err           error
 }
 
 func (o outcome) row() row {
-	r := row{design: o.design, title: o.job.String(), err: o.err}
+	r := row{design: o.design, title: o.job.String(), measures: o.job.measures(), err: o.err}
 	if o.err == nil {
-		for _, m := range measures() {
+		for _, m := range r.measures {
 			r.cells = append(r.cells, m.compare(m.values(o.samples[ours]), m.values(o.samples[theirs])))
 		}
 	}
 	return r
 }
 
+// compareTails returns the ratio of the medians of latencies in microseconds.
+func compareTails(gclab, hotSpot []float64) (stats.Ratio, cell) {
+	const millisecond = 1000
+	var medians [sides]float64
+	var slow [sides]int
+	for side, values := range [sides][]float64{gclab, hotSpot} {
+		sorted := slices.Sorted(slices.Values(values))
+		within, _ := slices.BinarySearch(sorted, millisecond)
+		medians[side], slow[side] = (sorted[(len(sorted)-1)/2]+sorted[len(sorted)/2])/2, len(sorted)-within
+	}
+	ratio, ok := stats.RatioOf(medians[:1], medians[1:])
+	return ratio, cell{ratioText(ratio, ok), fmt.Sprintf("%s ÷ %s µs, over 1 ms in %d and %d runs", figure(medians[ours]), figure(medians[theirs]), slow[ours], slow[theirs])}
+}
+
+func (m measure) ratio(gclab, hotSpot []float64) (stats.Ratio, bool) {
+	if m.tail && len(gclab) > 0 {
+		ratio, _ := compareTails(gclab, hotSpot)
+		return ratio, ratio.Value > 0
+	}
+	return stats.RatioOf(gclab, hotSpot)
+}
+
 func (m measure) compare(gclab, hotSpot []float64) cell {
+	if m.tail {
+		_, c := compareTails(gclab, hotSpot)
+		return c
+	}
 	mean := func(values []float64) string {
 		if estimate, ok := stats.Mean(values); ok {
 			return figure(estimate.Value)
@@ -52,8 +80,8 @@ func (m measure) compare(gclab, hotSpot []float64) cell {
 
 // summary sums up one design's cases, and says how many each figure rests on.
 func summary(outcomes []outcome) row {
-	r := row{design: outcomes[0].design, title: "geometric mean"}
-	for _, m := range measures() {
+	r := row{design: outcomes[0].design, title: "geometric mean", measures: outcomes[0].job.measures()}
+	for _, m := range r.measures {
 		var ratios []stats.Ratio
 		var sums [sides][]float64 // over the cases, for each repeat
 		counted := 0
@@ -62,7 +90,7 @@ func summary(outcomes []outcome) row {
 			if m.summed && o.err == nil {
 				counted++
 				sums = [sides][]float64{add(values[ours], sums[ours]), add(values[theirs], sums[theirs])}
-			} else if ratio, ok := stats.RatioOf(values[ours], values[theirs]); ok {
+			} else if ratio, ok := m.ratio(values[ours], values[theirs]); ok {
 				counted++
 				ratios = append(ratios, ratio)
 			}
@@ -112,7 +140,7 @@ func (r row) String() string {
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s, %s\n", r.design, r.title)
-	for i, m := range measures() {
+	for i, m := range r.measures {
 		fmt.Fprintf(&text, "  %-13s %-27s %s\n", m.name, r.cells[i].ratio, r.cells[i].basis)
 	}
 	return text.String()
@@ -121,11 +149,13 @@ func (r row) String() string {
 func markdown(rows []row) string {
 	t := table.NewWriter()
 	header := table.Row{"Collector", "Case"}
-	for _, m := range measures() {
-		header = append(header, m.name)
-	}
-	t.AppendHeader(header)
-	for _, r := range rows {
+	for i, r := range rows {
+		if i == 0 {
+			for _, m := range r.measures {
+				header = append(header, m.name)
+			}
+			t.AppendHeader(header)
+		}
 		line := table.Row{r.design, r.title}
 		if r.err != nil {
 			line = append(line, "Failed on "+r.err.Error())

@@ -14,7 +14,6 @@ func (h *Heap) expectDeclared() {
 	causes := append(h.Design.AllCauses(), collector.Injected)
 	for _, e := range slices.Concat(h.Events(metrics.Pause), h.Events(metrics.Concurrent)) {
 		switch {
-		case e.Name == collector.PauseVerify:
 		case e.Kind == metrics.Pause && !slices.Contains(h.Design.Pauses, e.Name):
 			h.T.Errorf("Design.Pauses does not list %q", e.Name)
 			return

@@ -1,6 +1,8 @@
 package g1
 
 import (
+	"time"
+
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
@@ -42,7 +44,9 @@ func (c *classic) AfterStore(s *barrier.State, slot heap.Slot, _ heap.Address) {
 	}
 	r := &c.refinement
 	if pending := c.queue.Pending(); pending > 2*r.backlog+assistBuffers*r.bufferSize {
+		start := time.Now()
 		c.refineBuffer(&s.Fence)
+		s.Delayed += time.Since(start)
 	} else if pending > r.backlog {
 		r.wake.Raise()
 	}

@@ -74,7 +74,7 @@ func TestMixedPausesFollowMarkingAndFreeOldRegions(t *testing.T) {
 
 	var names []string
 	for _, e := range h.Events(metrics.Pause) {
-		if e.Name == "Pause Young (Concurrent Start)" || len(names) > 0 && e.Name != "Pause Verify" {
+		if e.Name == "Pause Young (Concurrent Start)" || len(names) > 0 {
 			names = append(names, e.Name)
 		}
 	}

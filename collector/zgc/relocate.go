@@ -29,7 +29,7 @@ func (g *generation) relocate(s *barrier.State, f *forwarding, object heap.Addre
 		}
 	}
 	// A barrier cannot stall for memory.
-	g.complete(s, f)
+	g.env.RelocationStall(s, func() { g.complete(s, f) })
 	return f.find(object)
 }
 

@@ -22,6 +22,7 @@ type workloadTable struct {
 	Name     string    `toml:"name"`
 	Size     *int      `toml:"size"`
 	Ops      *int      `toml:"ops"`
+	WarmUp   uint64    `toml:"warm_up"`
 	Duration string    `toml:"duration"`
 	Mutators *int      `toml:"mutators"`
 	Seed     *uint64   `toml:"seed"`
@@ -85,6 +86,7 @@ func (t workloadTable) subject(catalog experiment.Catalog, f file, folder string
 }
 
 func (t workloadTable) override(s *experiment.Settings) error {
+	s.WarmUp = t.WarmUp
 	if t.Size != nil {
 		s.Size = *t.Size
 	}

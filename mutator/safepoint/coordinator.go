@@ -18,12 +18,12 @@ package safepoint
 
 import (
 	"context"
-	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"go.uber.org/atomic"
+
+	"example.com/gclab/sched"
 )
 
 // Coordinator keeps track of the threads of one heap.
@@ -32,14 +32,15 @@ type Coordinator struct {
 	cancel context.CancelCauseFunc
 	failed atomic.Bool
 
-	mu      sync.Mutex
-	changed sync.Cond
-	// changes counts the broadcasts on changed, for a thread that spins before it waits.
-	changes    atomic.Uint32
-	processors int
-	threads    []*Thread
-	running    int
-	stop       *stop // requested and not yet released
+	scheduler *sched.Scheduler
+	mu        sched.Mutex
+	changed   sched.EventCount
+	threads   []*Thread
+	running   int
+	stop      *stop // requested and not yet released
+	// released is when the last stop ended. offCore adds up what Discount was told.
+	released time.Time
+	offCore  atomic.Duration
 }
 
 // Timing is what was measured of one stop.
@@ -57,10 +58,9 @@ type stop struct {
 }
 
 // NewCoordinator returns a coordinator with no threads.
-func NewCoordinator() *Coordinator {
-	c := &Coordinator{processors: runtime.GOMAXPROCS(0)}
+func NewCoordinator(scheduler *sched.Scheduler) *Coordinator {
+	c := &Coordinator{scheduler: scheduler, mu: sched.Mutex{Parking: scheduler.Parking()}}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
-	c.changed.L = &c.mu
 	return c
 }
 
@@ -83,7 +83,7 @@ func (c *Coordinator) Abort(cause error) {
 	for _, t := range c.threads {
 		t.arm()
 	}
-	c.broadcast()
+	c.changed.Advance()
 }
 
 // Register adds t as a safe thread. If onArm is not nil, it is called whenever
@@ -103,29 +103,6 @@ func (c *Coordinator) Unregister(t *Thread) {
 	c.threads = slices.DeleteFunc(c.threads, func(other *Thread) bool { return other == t })
 }
 
-func (c *Coordinator) broadcast() {
-	c.changes.Inc()
-	c.changed.Broadcast()
-}
-
-// longestSpin is about what it costs to wake a goroutine that has parked.
-const longestSpin = 20 * time.Microsecond
-
-// spin waits briefly for a change, without mu. The shortest pauses are over before
-// the requester would have parked, and waking it would be most of their length.
-// It does nothing if a running thread may be waiting for this processor.
-func (c *Coordinator) spin() {
-	if c.running == 0 || c.running >= c.processors {
-		return
-	}
-	seen, start := c.changes.Load(), time.Now()
-	c.mu.Unlock()
-	for waited := time.Duration(0); c.changes.Load() == seen && waited < longestSpin; {
-		waited = time.Since(start)
-	}
-	c.mu.Lock()
-}
-
 // ready reports whether a stop's work is waiting for someone to run it.
 func (c *Coordinator) ready() bool {
 	return c.stop != nil && !c.stop.started && c.running == 0 && !c.failed.Load()
@@ -138,13 +115,23 @@ func (c *Coordinator) holdsThreads() bool {
 }
 
 // executeOrWait is one turn of a thread that a stop holds.
-func (c *Coordinator) executeOrWait() {
+func (c *Coordinator) executeOrWait(mayBeBrief bool) {
 	if c.ready() {
 		c.execute()
-	} else {
-		c.changed.Wait()
+		return
 	}
+	// The shortest pauses are over before a thread would have parked, and waking it
+	// would be most of their length. But a running thread may be waiting for this core.
+	seen, spins := c.changed.Read(), c.running < c.scheduler.Cores() && mayBeBrief
+	c.mu.Unlock()
+	if !spins || !c.changed.Spin(seen) {
+		c.changed.Await(seen, c.scheduler.Parking())
+	}
+	c.mu.Lock()
 }
+
+// Discount is how a stop's work says that the system kept it off its core for this long.
+func (c *Coordinator) Discount(offCore time.Duration) { c.offCore.Add(offCore) }
 
 // execute runs the stop's work and releases the threads. It is entered and left with mu held.
 func (c *Coordinator) execute() {
@@ -157,6 +144,7 @@ func (c *Coordinator) execute() {
 	// what the work gave it, such as memory, before it has used it.
 	s.requester.setRunning()
 	c.stop, s.done = nil, true
-	c.broadcast()
+	c.changed.Advance()
 	s.Released = time.Now()
+	c.released = s.Released
 }

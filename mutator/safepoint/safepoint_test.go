@@ -11,6 +11,7 @@ import (
 	"go.uber.org/atomic"
 
 	"example.com/gclab/mutator/safepoint"
+	"example.com/gclab/sched"
 )
 
 // run makes the calling goroutine a running thread for the length of body.
@@ -25,7 +26,7 @@ func run(c *safepoint.Coordinator, t *safepoint.Thread, name string, body func()
 
 func TestStopsAndHandshakesExcludeRunningThreads(t *testing.T) {
 	const count, rounds = 6, 2000
-	c := safepoint.NewCoordinator()
+	c := safepoint.NewCoordinator(sched.Guest(1))
 	threads := make([]*safepoint.Thread, count)
 	for i := range threads {
 		threads[i] = &safepoint.Thread{}
@@ -78,7 +79,7 @@ func TestStopsAndHandshakesExcludeRunningThreads(t *testing.T) {
 }
 
 func TestASecondRequestWaitsOutTheFirstAndNamesTheStraggler(t *testing.T) {
-	c := safepoint.NewCoordinator()
+	c := safepoint.NewCoordinator(sched.Guest(1))
 	var first, second safepoint.Thread
 	running, ended := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -105,7 +106,7 @@ func TestASecondRequestWaitsOutTheFirstAndNamesTheStraggler(t *testing.T) {
 }
 
 func TestAPanicInAStopUnwindsEveryThread(t *testing.T) {
-	c := safepoint.NewCoordinator()
+	c := safepoint.NewCoordinator(sched.Guest(1))
 	broken := errors.New("broken")
 	completed := make([]bool, 4)
 	var wg sync.WaitGroup

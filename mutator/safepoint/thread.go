@@ -3,6 +3,8 @@ package safepoint
 import (
 	"sync/atomic"
 	"time"
+
+	"example.com/gclab/sched"
 )
 
 // Thread is one goroutine's membership. Only that goroutine calls its methods.
@@ -13,11 +15,29 @@ type Thread struct {
 	name        string
 	onArm       func()
 	lateness    time.Duration
+	held        Held
 
 	// Guarded by the coordinator's mutex.
 	running    bool
 	handshakes []pendingHandshake
 	request    stop
+}
+
+// Held is the time that a thread has lost to stops.
+type Held struct {
+	// OffCore is the part in which the system kept the stop's work from running, and Stopped the rest.
+	Stopped, OffCore time.Duration
+}
+
+// Held returns the thread's totals so far.
+func (t *Thread) Held() Held { return t.held }
+
+// countHeld adds a wait that ended with the last release. Getting a core again after that is not the stop's doing.
+func (t *Thread) countHeld(since time.Time, offCoreBefore time.Duration) {
+	c := t.coordinator
+	waited := max(0, c.released.Sub(since))
+	offCore := min(waited, c.offCore.Load()-offCoreBefore)
+	t.held = Held{t.held.Stopped + waited - offCore, t.held.OffCore + offCore}
 }
 
 // Name returns the name that the thread was registered with.
@@ -58,7 +78,7 @@ func (t *Thread) setSafe() {
 func (t *Thread) depart() {
 	t.setSafe()
 	if t.coordinator.ready() {
-		t.coordinator.broadcast()
+		t.coordinator.changed.Advance()
 	}
 }
 
@@ -66,7 +86,7 @@ func (t *Thread) depart() {
 func (t *Thread) rejoin() {
 	c := t.coordinator
 	for c.holdsThreads() {
-		c.executeOrWait()
+		c.executeOrWait(c.scheduler.Placement() == sched.Bound)
 	}
 	t.setRunning()
 }
@@ -86,9 +106,16 @@ func (t *Thread) dawdle() {
 func (t *Thread) Yield() {
 	c := t.coordinator
 	c.mu.Lock()
-	t.dawdle()
-	t.setSafe()
-	t.rejoin()
+	if c.stop == nil {
+		t.setSafe()
+		t.setRunning()
+	} else {
+		since, offCore := time.Now(), c.offCore.Load()
+		t.dawdle()
+		t.setSafe()
+		t.rejoin()
+		t.countHeld(since, offCore)
+	}
 	c.mu.Unlock()
 	c.UnwindIfAborted()
 }
@@ -125,10 +152,11 @@ func (t *Thread) TryStop(work func()) (Timing, bool) {
 	}
 	t.dawdle()
 	t.setSafe()
-	c.spin()
+	offCore := c.offCore.Load()
 	for !s.done && c.holdsThreads() {
-		c.executeOrWait()
+		c.executeOrWait(true)
 	}
+	t.countHeld(s.Requested, offCore)
 	c.mu.Unlock()
 	c.UnwindIfAborted()
 	return s.Timing, true

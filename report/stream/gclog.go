@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gclab/collector"
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
@@ -134,7 +133,7 @@ func (r *gcLogRun) End() {
 func standsAlone(e experiment.Event) bool {
 	return e.Kind == metrics.Pause && (strings.HasPrefix(e.Name, "Pause Young") ||
 		strings.HasPrefix(e.Name, "Pause Full") || strings.HasPrefix(e.Name, "Pause Degenerated") ||
-		e.Name == "Pause Count" || e.Name == collector.PauseVerify)
+		e.Name == "Pause Count")
 }
 
 func titleOf(e experiment.Event) string {

@@ -8,6 +8,7 @@ import (
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
+	"example.com/gclab/sched"
 )
 
 // ChunkSlots is the length of the pieces in which large arrays are scanned.
@@ -34,7 +35,7 @@ type Pool struct {
 	arrayCount atomic.Int64
 
 	idle, parked atomic.Int32
-	wake         chan struct{}
+	news         sched.EventCount
 }
 
 // NewPool returns a pool for tracing arena. Entries that mutators log in inbox,
@@ -46,7 +47,6 @@ func NewPool(arena heap.Arena, workers int, inbox *barrier.Queue) *Pool {
 		inbox:  inbox,
 		memory: arena.Memory,
 		arrays: heap.NewScratch[heap.Slots](arena.Memory, slots/ChunkSlots+1)[:0],
-		wake:   make(chan struct{}, workers),
 	}
 	for range workers {
 		// Roots are not in the arena, and entries that were given away leave a gap.
@@ -148,7 +148,7 @@ func (p *Pool) Begin() { p.idle.Store(0) }
 
 func (p *Pool) wakeOne() {
 	if p.parked.Load() > 0 {
-		collector.Signal(p.wake).Raise()
+		p.news.AdvanceOne()
 	}
 }
 
@@ -172,16 +172,17 @@ func (p *Pool) Finished(w *collector.Worker) bool {
 			return false
 		}
 		if spins >= idleSpins {
+			seen := p.news.Read()
 			p.parked.Inc()
 			if p.idle.Load() < everyone && !p.available() {
 				w.Jitter().Window()
-				w.Await(p.wake)
+				w.AwaitCount(&p.news, seen)
 			}
 			p.parked.Dec()
 		}
 	}
-	for range p.parked.Load() {
-		collector.Signal(p.wake).Raise()
+	if p.parked.Load() > 0 {
+		p.news.Advance()
 	}
 	return true
 }

@@ -1,0 +1,143 @@
+package experiment
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// MaxRepeat bounds Plan.Repeat.
+const MaxRepeat = 1000
+
+const (
+	// openLoad is the share of the slowest closed loop's pace at which the open loop runs.
+	openLoad = 0.5
+	// timingAllowance stands for the clock read and the record that only an open loop adds to an operation.
+	timingAllowance = 50 * time.Nanosecond
+)
+
+// Plan is a comparison to be run.
+type Plan struct {
+	// Specs has one entry for each collector. Without a rate, they run first in
+	// a closed loop and then in an open one. With one, they run only at that rate.
+	Specs []Spec
+	// Repeat is how many rounds each loop has. With 0, the closed loop goes on
+	// until its throughput ratios are known to [Precision], or [TimeBudget] is used up.
+	Repeat int
+}
+
+// Runs returns how many runs the plan has if none fails, or 0 if that depends on their results.
+func (p Plan) Runs() int {
+	if p.choosesRate() {
+		return 2 * p.Repeat * len(p.Specs)
+	}
+	return p.Repeat * len(p.Specs)
+}
+
+func (p Plan) choosesRate() bool {
+	return !slices.ContainsFunc(p.Specs, func(s Spec) bool { return s.Rate != 0 })
+}
+
+// Check reports the first thing in the plan that cannot be run.
+func (p Plan) Check(catalog Catalog) error {
+	if p.Repeat < 0 || p.Repeat > MaxRepeat {
+		return fmt.Errorf("a repeat of %d is out of range: use 1 to %d", p.Repeat, MaxRepeat)
+	}
+	for _, spec := range p.Specs {
+		if err := catalog.Check(spec); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Round is a set of runs, one of each collector, that were made one straight after another.
+type Round struct {
+	// Series is drawn at random for each loop of a comparison, and Number counts from 1 within it.
+	Series string `json:"series"`
+	Number int    `json:"number"`
+	// Sequential says that the results so far decided whether there was another round.
+	Sequential bool `json:"sequential,omitempty"`
+}
+
+// Compare carries out a plan, one run at a time. The collectors take turns, and turns at
+// going first, so that a drift in the machine's speed falls on all alike. One that fails is
+// not run again, and the others go on. [Comparison.Err] tells how it went.
+func Compare(ctx context.Context, plan Plan, run Runner) *Comparison {
+	c := &Comparison{Format: Format, Runs: []*Result{}}
+	clock, specs := newBudget(), plan.Specs
+	closed := func(rounds int, _ []Spec) bool { return rounds < plan.Repeat }
+	open := closed
+	if plan.Repeat == 0 {
+		closed = func(rounds int, specs []Spec) bool { return clock.wantsClosedRound(rounds, specs, c.Runs) }
+		open = clock.wantsOpenRound
+	}
+	if plan.choosesRate() {
+		if specs = c.rounds(ctx, specs, run, plan.Repeat == 0, closed); len(specs) > 0 {
+			specs = atRate(specs, sustainableRate(c.Runs))
+		}
+	}
+	c.rounds(ctx, specs, run, false, open)
+	return c
+}
+
+// rounds runs the specs for as long as more says, and returns those that can go on.
+func (c *Comparison) rounds(ctx context.Context, specs []Spec, run Runner, sequential bool, more func(done int, specs []Spec) bool) []Spec {
+	series := rand.Text()[:10]
+	for done := 0; len(specs) > 0 && more(done, specs); done++ {
+		first := done % len(specs)
+		for _, spec := range slices.Concat(specs[first:], specs[:first]) {
+			if !c.attempt(ctx, spec, run, Round{series, done + 1, sequential}) {
+				specs = slices.DeleteFunc(slices.Clone(specs), func(s Spec) bool { return Digest(s) == Digest(spec) })
+			}
+			if c.Partial {
+				return nil
+			}
+		}
+	}
+	return specs
+}
+
+// attempt adds the outcome of one run, and reports whether that ran to its end.
+func (c *Comparison) attempt(ctx context.Context, spec Spec, run Runner, round Round) bool {
+	result, err := run(ctx, spec)
+	if result != nil {
+		result.Round, c.Runs = round, append(c.Runs, result)
+	}
+	if errors.Is(err, ErrInterrupted) {
+		c.Partial = true
+	} else if err != nil {
+		c.Failures = append(c.Failures, NewFailure(spec, err))
+	}
+	return err == nil
+}
+
+func atRate(specs []Spec, rate float64) []Spec {
+	specs = slices.Clone(specs)
+	for i := range specs {
+		specs[i].Rate = rate
+		if length := specs[i].Duration; length > 0 {
+			specs[i].Rate = max(rate, math.Ceil(100/float64(length))/100) // time for one operation
+		}
+	}
+	return specs
+}
+
+// sustainableRate returns a rate, of two significant digits, that leaves even
+// the slowest of these closed loops time to catch up after a pause.
+func sustainableRate(closed []*Result) float64 {
+	rate := float64(maxRate)
+	for _, r := range closed {
+		busy := float64(min(r.Mutators, r.Machine.Cores))
+		rate = min(rate, openLoad*busy/(busy/r.Throughput+timingAllowance.Seconds()))
+	}
+	if rate < 10 {
+		return max(math.Floor(rate*100)/100, minRate)
+	}
+	unit := math.Pow10(int(math.Log10(rate)) - 1)
+	return math.Floor(rate/unit) * unit
+}
