@@ -14,6 +14,7 @@ import (
 	"example.com/gclab/collector/g1"
 	"example.com/gclab/collector/zgc"
 	"example.com/gclab/heap"
+	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 	"example.com/gclab/workload"
 )
@@ -99,4 +100,21 @@ func TestNowLeavesOutVerificationAndNothingElse(t *testing.T) {
 		wall := time.Since(wallStart)
 		h.Expect(work <= counted && counted <= wall-2*check, "%v of %v was counted, with %v of work between two checks of %v", counted, wall, work, check)
 	})
+}
+
+func TestAPauseLeavesOutVerification(t *testing.T) {
+	const check = 20 * time.Millisecond
+	h := collectortest.StartUnverified(t, zgc.Design(), collector.Config{
+		Heap: 8 * heap.MiB, Verify: func(*collector.Env, collector.Inspector) collector.Verifier { return slowVerifier(check) },
+	})
+	start := time.Now()
+	h.Do(func(m *mutator.Mutator) { m.Collect(mutator.Cycle) })
+	wall, pauses := time.Since(start), h.Events(metrics.Pause)
+	var paused time.Duration
+	for _, e := range pauses {
+		paused += e.Duration
+	}
+	if checks := 2*len(pauses) + len(h.Design.Phases); len(pauses) != len(h.Design.Pauses) || paused > wall-time.Duration(checks)*check {
+		t.Errorf("%d pauses took %v of %v, with %d checks of %v", len(pauses), paused, wall, checks, check)
+	}
 }

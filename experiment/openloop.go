@@ -37,7 +37,7 @@ func (t timetable) within(length time.Duration) uint64 {
 }
 
 func operationsIn(length time.Duration, rate float64) uint64 {
-	return uint64((length + time.Nanosecond).Seconds() * rate) // so that rounding loses no last one
+	return uint64(length.Seconds() * rate * (1 + 4e-15)) // a little over, so that rounding loses no last one
 }
 
 // openLoop does operations by a timetable. It times each from its planned

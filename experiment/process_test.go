@@ -15,7 +15,7 @@ import (
 )
 
 func childWorkloads() []workload.Workload {
-	return []workload.Workload{
+	return append(plantingWorkloads(),
 		script{op: func(m *mutator.Mutator, i uint64) {
 			if i == 0 {
 				fmt.Println("a workload's print")
@@ -23,7 +23,7 @@ func childWorkloads() []workload.Workload {
 			}
 		}}.named("chatty"),
 		script{setUp: func(*mutator.Mutator) { os.Exit(9) }}.named("dying"),
-	}
+	)
 }
 
 func runChild(ctx context.Context, t *testing.T, s experiment.Spec, observer experiment.Observer) (*experiment.Result, string, error) {

@@ -79,7 +79,7 @@ func TestTinyPausesDoNotHideStalls(t *testing.T) {
 		open(closed("g1", 10), 2e7), open(closed("zgc", 15, overloaded...), 5e9),
 	),
 		"Stalls 0 40 max - 200 ms total - 8 s", "zgc stalls", "66,700 (fell behind)",
-		"but zgc also stalled mutators for 8 s in all and up to 200 ms at a time",
+		"but zgc also stalled mutators for 16 s in all and up to 200 ms at a time",
 		"5 s under zgc (did not keep up, stalled 40 times)", "that may be noise",
 	)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,9 +12,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// coreFolder is Linux's description of a core. A lock on it tells other runs that the core
-// is in use: any user can take one, it needs no file of ours, and it ends with its process.
-const coreFolder = "/sys/devices/system/cpu/cpu%d"
+// coreFolders holds a folder that describes each core. A lock on that tells other runs that the
+// core is in use: any user can take one, it needs no file of ours, and it ends with its process.
+type coreFolders string
+
+const (
+	systemFolders coreFolders = "/sys/devices/system/cpu"
+	siblingsFile              = "topology/thread_siblings_list"
+)
+
+func (f coreFolders) of(core Core) string { return fmt.Sprintf("%s/cpu%d", f, core) }
 
 type claims []*os.File
 
@@ -24,13 +32,13 @@ func (c claims) release() {
 }
 
 // claim chooses count of the allowed cores, and claims them if so many are free. If not, the free ones come first.
-func claim(allowed []Core, count int) (chosen []Core, held claims, err error) {
+func (f coreFolders) claim(allowed []Core, count int) (chosen []Core, held claims, err error) {
 	var taken []Core
-	candidates := preferred(allowed, count)
+	candidates := f.preferred(allowed, count)
 	// Giving up early leaves the rest to a run that started at the same moment.
 	for ; len(chosen) < count && len(chosen)+len(candidates) >= count && err == nil; candidates = candidates[1:] {
 		var folder *os.File
-		if folder, err = lockCore(candidates[0]); folder != nil {
+		if folder, err = f.lock(candidates[0]); folder != nil {
 			chosen, held = append(chosen, candidates[0]), append(held, folder)
 		} else {
 			taken = append(taken, candidates[0])
@@ -43,9 +51,9 @@ func claim(allowed []Core, count int) (chosen []Core, held claims, err error) {
 	return chosen, held, nil
 }
 
-// lockCore returns nil if another run holds the core.
-func lockCore(core Core) (*os.File, error) {
-	folder, err := os.Open(fmt.Sprintf(coreFolder, core))
+// lock returns nil if another run holds the core.
+func (f coreFolders) lock(core Core) (*os.File, error) {
+	folder, err := os.Open(f.of(core))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +68,7 @@ func lockCore(core Core) (*os.File, error) {
 }
 
 // preferred orders the cores for a run that needs count of them.
-func preferred(allowed []Core, count int) []Core {
+func (f coreFolders) preferred(allowed []Core, count int) []Core {
 	// Runs in different containers cannot see each other's locks, so each starts where the kernel put it.
 	start := 0
 	if count < len(allowed) {
@@ -68,7 +76,7 @@ func preferred(allowed []Core, count int) []Core {
 	}
 	var first, siblings []Core
 	for _, core := range slices.Concat(allowed[start:], allowed[:start]) {
-		if isSecondThread(core) {
+		if f.isSecondThread(core) {
 			siblings = append(siblings, core)
 		} else {
 			first = append(first, core)
@@ -78,8 +86,8 @@ func preferred(allowed []Core, count int) []Core {
 }
 
 // isSecondThread reports whether a core is a further hardware thread of another, whose speed it takes from.
-func isSecondThread(core Core) bool {
-	list, _ := os.ReadFile(fmt.Sprintf(coreFolder+"/topology/thread_siblings_list", core)) // such as 0,32 or 0-1
+func (f coreFolders) isSecondThread(core Core) bool {
+	list, _ := os.ReadFile(filepath.Join(f.of(core), siblingsFile)) // such as 0,32 or 0-1
 	numbers := strings.FieldsFunc(string(list), func(r rune) bool { return r < '0' || r > '9' })
 	return len(numbers) > 0 && numbers[0] != strconv.Itoa(int(core))
 }

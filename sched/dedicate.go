@@ -29,7 +29,9 @@ func CheckCores(cores int) error {
 
 // Dedicate gives the whole process over to one heap with this many mutators, until
 // [Scheduler.Release]. It keeps to this many of the allowed cores, or for 0 to all.
-func Dedicate(cores, mutators int) *Scheduler {
+func Dedicate(cores, mutators int) *Scheduler { return dedicate(systemFolders, cores, mutators) }
+
+func dedicate(folders coreFolders, cores, mutators int) *Scheduler {
 	s := &Scheduler{count: cmp.Or(cores, Allowed()), mutators: mutators, placement: Unsupported}
 	processors, weight := runtime.GOMAXPROCS(0), make([]byte, ballast)
 	s.undo = append(s.undo, func() {
@@ -40,7 +42,7 @@ func Dedicate(cores, mutators int) *Scheduler {
 	if err != nil || len(allowed) < s.count {
 		return s
 	}
-	chosen, claims, err := claim(allowed, s.count)
+	chosen, claims, err := folders.claim(allowed, s.count)
 	s.undo = append(s.undo, claims.release)
 	if confineProcess(chosen) != nil {
 		return s

@@ -17,8 +17,12 @@ const (
 	InKernel
 )
 
-// LongestSpin is about what it costs to wake a thread that has parked.
-const LongestSpin = 20 * time.Microsecond
+const (
+	// longestSpin is about what it costs to wake a thread that has parked.
+	longestSpin = 20 * time.Microsecond
+	// lockSpin is longer than a lock is held for, unless its holder is waiting for this core.
+	lockSpin = 2 * time.Microsecond
+)
 
 // EventCount lets threads wait for any condition, without a lock. A waiter reads
 // the count, tests its condition, and awaits the next count. Whoever changes the
@@ -43,10 +47,12 @@ type Count uint32
 // Read returns the count.
 func (e *EventCount) Read() Count { return Count(atomic.LoadUint32(&e.count)) }
 
-// Spin waits for the count to pass seen for [LongestSpin] at most, and reports whether it did.
-func (e *EventCount) Spin(seen Count) bool {
+// Spin waits for the count to pass seen for a few microseconds, and reports whether it did.
+func (e *EventCount) Spin(seen Count) bool { return e.spin(seen, longestSpin) }
+
+func (e *EventCount) spin(seen Count, longest time.Duration) bool {
 	for start := time.Now(); e.Read() == seen; {
-		if time.Since(start) > LongestSpin {
+		if time.Since(start) > longest {
 			return false
 		}
 	}
@@ -110,7 +116,7 @@ func (m *Mutex) Lock() {
 		return
 	}
 	for seen := m.released.Read(); !m.held.TryLock(); seen = m.released.Read() {
-		if !m.released.Spin(seen) {
+		if !m.released.spin(seen, lockSpin) {
 			m.released.Await(seen, InKernel)
 		}
 	}

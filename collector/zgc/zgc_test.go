@@ -3,6 +3,7 @@ package zgc_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -117,6 +118,13 @@ func TestABarrierWithNoMemoryRelocatesThePageItself(t *testing.T) {
 		finish := h.HoldCycle(m, collector.Before("Concurrent Relocate"))
 		h.Expect(h.Node.IsList(m, m.Get(list), length), "the list changed")
 		h.Expect(h.Count("in_place_relocations") > 0, "the mutator compacted no page")
+		var recorded time.Duration
+		for _, e := range h.Events(metrics.Stall) {
+			if e.Name == collector.RelocationStall && e.Thread == m.Name() {
+				recorded += e.Duration
+			}
+		}
+		h.Expect(recorded > 0 && recorded == m.Waits().InBarrier, "%v of relocation stalls, and %v in barriers", recorded, m.Waits().InBarrier)
 		finish()
 	})
 }

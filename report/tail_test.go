@@ -1,0 +1,50 @@
+package report
+
+import (
+	"testing"
+
+	"example.com/gclab/experiment"
+	"example.com/gclab/metrics"
+	"example.com/gclab/sched"
+)
+
+func delayedBy(collector string, cause experiment.Cause, nanoseconds int64) *experiment.Result {
+	r := open(closed(collector, 10), nanoseconds)
+	r.Latency.ByCause = map[experiment.Cause]experiment.PackedHistogram{cause: r.Latency.Histogram}
+	return r
+}
+
+func TestATailNamesAWinnerOnlyIfTheLoserOwnsIt(t *testing.T) {
+	paused := delayedBy("g1", experiment.InPause, 5e6)
+	expect(t, compared(paused, delayedBy("zgc", experiment.Descheduled, 4e4)),
+		"Collector's share of tail 100% 0% pauses 100% - off its core - 100%",
+		"share of that tail was 0% under zgc and 100% under g1.", "noise is most of the tail under zgc", "zgc has the shorter tail.")
+	expect(t, compared(paused, delayedBy("zgc", experiment.InGoCollector, 2e7)),
+		"noise is most of the tail under zgc, so these runs do not show which", "!has the shorter tail")
+	expect(t, compared(paused, delayedBy("zgc", experiment.InStall, 4e6)), "100% under zgc", "!noise", "!has the shorter tail")
+}
+
+func TestTheLongestPauseIsOfBothLoops(t *testing.T) {
+	expect(t, compared(closed("g1", 1, events(metrics.Pause, 1, 0.01)), open(closed("g1", 10, events(metrics.Pause, 1, 0.03)), 1)),
+		"The longest pause was 30 ms under g1.")
+}
+
+func TestRunsOfOneRoundCompareInPairs(t *testing.T) {
+	var runs []*experiment.Result
+	for i, seconds := range []experiment.Seconds{1, 2, 4} {
+		runs = append(runs, closed("a", 1.1*seconds), closed("b", seconds))
+		runs[2*i].Round, runs[2*i+1].Round = experiment.Round{Series: "s", Number: i + 1}, experiment.Round{Series: "s", Number: i + 1}
+	}
+	expect(t, compared(runs...), "1.10× ±0.0%", "b did 1.1 times as many")
+	for i := 1; i < len(runs); i += 2 {
+		runs[i].Round.Series = "another day's"
+	}
+	expect(t, compared(runs...), "no clear difference", "!1.10×")
+}
+
+func TestUnboundRunsSaySo(t *testing.T) {
+	bound, taken := closed("g1", 1), closed("g1", 1)
+	bound.Placement, taken.Placement = sched.Bound, sched.Taken
+	expect(t, compared(bound, taken), "not bound to cores in 1 of 2 runs: another run held the cores")
+	expect(t, compared(bound), "!not bound")
+}
