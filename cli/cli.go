@@ -35,6 +35,7 @@ const signalEcho = 100 * time.Millisecond
 // A comparison starts this program again for each run, so main must reach Main
 // with the same catalog whatever its arguments are.
 func Main(catalog experiment.Catalog) int {
+	restartIfAddressesAreLimited()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) }) // a second interrupt ends the program at once

@@ -14,11 +14,11 @@ import (
 // Limits of a Config.
 const (
 	maxWorkers    = 256
-	MaxStackSlots = 1 << 28
+	maxStackSlots = 1 << 28
 )
 
 var (
-	stackSlots = IntOption("runtime.stack-slots", 128<<10, 64, MaxStackSlots,
+	stackSlots = IntOption("runtime.stack-slots", 128<<10, 64, maxStackSlots,
 		"The most root slots that one mutator may hold before its stack overflows")
 	metadataSize = SizeOption("runtime.metadata-size", 21*heap.MiB, heap.KiB, heap.TiB,
 		"The class metadata at which the first collection for it starts")

@@ -5,6 +5,7 @@ import (
 
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator/safepoint"
+	"example.com/gclab/sched"
 )
 
 // Pause is a stopped world. Its work fills in what the event will say.
@@ -51,6 +52,7 @@ func (e *Env) tryPause(thread *safepoint.Thread, partOf collection, work func(*P
 	pause := &Pause{env: e, Cause: partOf.cause}
 	event := &metrics.Event{Kind: metrics.Pause, Collection: partOf.number}
 	var verifying time.Duration
+	cpu := sched.ProcessCPU() // read outside the pause, which it would lengthen
 	timing, ran := thread.TryStop(func() {
 		e.overhead.enter(time.Now())
 		event.UsedBefore = e.Used()
@@ -59,6 +61,7 @@ func (e *Env) tryPause(thread *safepoint.Thread, partOf collection, work func(*P
 		e.overhead.leave(time.Now())
 	})
 	if ran && work != nil {
+		event.CPU = sched.ProcessCPU().Since(cpu)
 		event.Name, event.Cause, event.EvacuationFailed = pause.Name, pause.Cause, pause.EvacuationFailed
 		event.Start, event.Duration = timing.Requested, timing.Released.Sub(timing.Requested)-verifying
 		event.SafepointWait, event.Thread = timing.Reached.Sub(timing.Requested), timing.Straggler

@@ -168,6 +168,7 @@ func (w *Worker) takeShifts() []metrics.Shift {
 func (w *Worker) Concurrent(name string, phase func()) {
 	e := w.env
 	w.Breakpoint(Before(name))
+	cpu := sched.ProcessCPU()
 	event := metrics.Event{
 		Kind: metrics.Concurrent, Name: name, Collection: w.cycle.number, Cause: w.cycle.cause, Thread: w.thread.Name(),
 		UsedBefore: e.Used(), Start: time.Now(),
@@ -177,6 +178,7 @@ func (w *Worker) Concurrent(name string, phase func()) {
 	}
 	phase()
 	event.Duration, event.UsedAfter, event.Shifts = time.Since(event.Start), e.Used(), w.takeShifts()
+	event.CPU = sched.ProcessCPU().Since(cpu)
 	e.recorder.Record(event)
 	w.stopMeter()
 	w.startMeter()

@@ -67,7 +67,7 @@ func (l look) explain(next look, gapStart time.Duration, operating bool) (b blam
 	var own time.Duration
 	// A goroutine that has changed threads has read two clocks, and was off its core in between.
 	if used := next.cpu - l.cpu; operating && used <= next.at-l.at+ShortestDelay {
-		own = max(0, used-(gapStart-l.at)) + next.Blocked - l.Blocked
+		own = max(0, used-(gapStart-l.at)-(next.Leading-l.Leading)) + next.Blocked - l.Blocked
 	}
 	b[offCore] += max(0, gap-b.total()-own)
 	return b
@@ -132,6 +132,9 @@ func (d *delays) examine(from, to, planned time.Duration, operating bool) {
 	before := d.last
 	if d.forget(to); to-from <= ShortestDelay {
 		return
+	}
+	if !operating {
+		from = min(max(from, planned), to) // until then, it was meant to wait
 	}
 	gap := before.explain(d.last, from, operating)
 	if gap[offCore] > ShortestDelay {

@@ -26,6 +26,9 @@ type Event struct {
 	EvacuationFailed bool      `json:"evacuation_failed,omitempty"`
 	UsedBefore       heap.Size `json:"used_before_bytes"`
 	UsedAfter        heap.Size `json:"used_after_bytes"`
+	// User and System are the whole process's processor time during a pause or phase.
+	User   Seconds `json:"user_seconds,omitempty"`
+	System Seconds `json:"system_seconds,omitempty"`
 	// Shifts are given to an [Observer], but are too many for a result to keep.
 	Shifts []Shift `json:"shifts,omitempty"`
 }
@@ -54,7 +57,7 @@ func newEvent(e metrics.Event, origin time.Time) Event {
 		Kind: e.Kind, Name: e.Name, Cause: e.Cause, Collection: e.Collection,
 		Start: SecondsOf(e.Start.Sub(origin)), Seconds: SecondsOf(e.Duration),
 		SafepointWait: SecondsOf(e.SafepointWait), Thread: e.Thread, EvacuationFailed: e.EvacuationFailed,
-		UsedBefore: e.UsedBefore, UsedAfter: e.UsedAfter,
+		UsedBefore: e.UsedBefore, UsedAfter: e.UsedAfter, User: SecondsOf(e.CPU.User), System: SecondsOf(e.CPU.System),
 	}
 }
 

@@ -48,6 +48,7 @@ type openLoop struct {
 	*lane
 	closed <-chan struct{}
 	seat   *sched.Seat
+	alarm  *time.Timer
 }
 
 func (l *openLoop) warmUp(part workload.Part, ops uint64) uint64 {
@@ -90,9 +91,10 @@ func (l *openLoop) wait(now, until time.Duration) time.Duration {
 		left := until - now
 		switch nap := l.seat.Nap(left); {
 		case left > wakeMargin:
+			l.alarm.Reset(left - wakeMargin)
 			l.m.Block(func() {
 				select {
-				case <-time.After(left - wakeMargin):
+				case <-l.alarm.C:
 				case <-l.closed:
 				}
 			})

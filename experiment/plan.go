@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -92,7 +93,7 @@ func (c *Comparison) rounds(ctx context.Context, specs []Spec, run Runner, seque
 		first := done % len(specs)
 		for _, spec := range slices.Concat(specs[first:], specs[:first]) {
 			if !c.attempt(ctx, spec, run, Round{series, done + 1, sequential}) {
-				specs = slices.DeleteFunc(slices.Clone(specs), func(s Spec) bool { return Digest(s) == Digest(spec) })
+				specs = slices.DeleteFunc(slices.Clone(specs), func(s Spec) bool { return s.sameAs(spec) })
 			}
 			if c.Partial {
 				return nil
@@ -127,11 +128,17 @@ func atRate(specs []Spec, rate float64) []Spec {
 	return specs
 }
 
-// sustainableRate returns a rate, of two significant digits, that leaves even
-// the slowest of these closed loops time to catch up after a pause.
+// sustainableRate returns a rate, of two significant digits, that leaves even the slowest
+// collector of these closed loops time to catch up after a pause. It goes by each one's median.
 func sustainableRate(closed []*Result) float64 {
 	rate := float64(maxRate)
+	byCollector := map[string][]*Result{}
 	for _, r := range closed {
+		byCollector[Digest(r.Spec)] = append(byCollector[Digest(r.Spec)], r)
+	}
+	for _, runs := range byCollector {
+		slices.SortFunc(runs, func(a, b *Result) int { return cmp.Compare(a.Throughput, b.Throughput) })
+		r := runs[(len(runs)-1)/2]
 		busy := float64(min(r.Mutators, r.Machine.Cores))
 		rate = min(rate, openLoad*busy/(busy/r.Throughput+timingAllowance.Seconds()))
 	}

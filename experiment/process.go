@@ -34,7 +34,7 @@ type request struct {
 
 // answer has one field set. A result or a failure is the last.
 type answer struct {
-	Spare     []sched.Core `json:",omitempty"`
+	Owned     []sched.Core `json:",omitempty"`
 	Began     *time.Time   `json:",omitempty"`
 	Event     *Event       `json:",omitempty"`
 	Latencies *latencies   `json:",omitempty"`
@@ -115,9 +115,9 @@ func (p Process) relay(answers io.Reader, observer Observer) answer {
 		switch err := decoder.Decode(&a); {
 		case err != nil:
 			return answer{}
-		case a.Spare != nil:
+		case a.Owned != nil:
 			if p.MakeWay {
-				defer sched.KeepTo(a.Spare)()
+				defer sched.KeepOff(a.Owned)()
 			}
 		case a.Began != nil:
 			observer.Begin(*a.Began)
@@ -153,7 +153,7 @@ func (c Catalog) RunForParent(ctx context.Context) error {
 	if r.Observed {
 		observer = toParent
 	}
-	result, err := c.run(ctx, r.Spec, observer, true, func(spare []sched.Core) { _ = toParent.send(answer{Spare: spare}) })
+	result, err := c.run(ctx, r.Spec, observer, true, func(own []sched.Core) { _ = toParent.send(answer{Owned: own}) })
 	last := answer{Result: result}
 	if err != nil && !errors.Is(err, ErrInterrupted) {
 		last = answer{Failure: &Failure{Kind: KindOf(err), Message: err.Error()}}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"go.uber.org/atomic"
 	"golang.org/x/sync/errgroup"
@@ -33,8 +34,8 @@ func (c Catalog) RunAlone(ctx context.Context, spec Spec, observer Observer) (*R
 	return c.run(ctx, spec, observer, true, nil)
 }
 
-// run tells placed, if that is set, which cores the mutators leave to others.
-func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bool, placed func(spare []sched.Core)) (*Result, error) {
+// run tells placed, if that is set, which cores the mutators own.
+func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bool, placed func(own []sched.Core)) (*Result, error) {
 	design, w, err := c.resolve(spec)
 	if err != nil {
 		return nil, err
@@ -53,8 +54,8 @@ func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bo
 	if r.heap, err = collector.Start(design, config); err != nil {
 		return nil, err
 	}
-	if placed != nil && scheduler.Placement() == sched.Bound {
-		placed(scheduler.Spare())
+	if placed != nil && len(scheduler.Own()) > 0 {
+		placed(scheduler.Own())
 	}
 	if spec.Rate > 0 {
 		r.latencies = newLatencyLog(spec.Mutators, r.timed)
@@ -159,7 +160,10 @@ func (r *run) loop(m *mutator.Mutator, i int, seat *sched.Seat) loop {
 	if r.latencies == nil {
 		return closedLoop{}
 	}
-	return &openLoop{m: m, timetable: r.spec.timetable(i), lane: r.latencies.lanes[i], closed: r.heap.Done(), seat: seat}
+	return &openLoop{
+		m: m, timetable: r.spec.timetable(i), lane: r.latencies.lanes[i], closed: r.heap.Done(), seat: seat,
+		alarm: time.NewTimer(maxDuration),
+	}
 }
 
 func (r *run) result(design collector.Design, partial bool) *Result {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"example.com/gclab/collector"
@@ -43,6 +44,15 @@ func (s Spec) Edition() string {
 		return ""
 	}
 	return Digest(s.Definition)[:6]
+}
+
+// sameAs reports whether two specs of one plan describe the same run. A result has the catalog's spelling of its names.
+func (s Spec) sameAs(other Spec) bool {
+	key := func(s Spec) string {
+		s.Collector, s.Workload = strings.ToLower(s.Collector), strings.ToLower(s.Workload)
+		return Digest(s)
+	}
+	return key(s) == key(other)
 }
 
 // Digest returns a name for a value that is the same in every process.

@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"go.uber.org/atomic"
-	"golang.org/x/sys/unix"
 
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
+	"example.com/gclab/sched"
 )
 
 // timedPart takes readings at both ends of the timed part, and keeps the events between.
@@ -42,12 +42,11 @@ type reading struct {
 }
 
 func read(h *collector.Runtime) reading {
-	var usage unix.Rusage
-	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // fails only for an unknown subject
+	process := sched.ProcessCPU()
 	return reading{
 		counters: h.Counters().Snapshot(), gauges: h.Counters().Levels(),
 		verifying:    h.Verifying(),
-		collectorCPU: h.CollectorCPU(), processCPU: time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), at: time.Now(),
+		collectorCPU: h.CollectorCPU(), processCPU: process.User + process.System, at: time.Now(),
 	}
 }
 

@@ -38,18 +38,31 @@ func (m *Memory) Close() error {
 	defer m.mu.Unlock()
 	var err error
 	for _, mapping := range m.mappings {
-		err = errors.Join(err, unix.Munmap(mapping))
+		err = errors.Join(err, unmap(mapping))
 	}
 	m.mappings, m.slices = nil, nil
 	return err
 }
 
-func (m *Memory) mmap(size Size) []byte {
-	mapping, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE,
-		unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+// mapAt maps zeroed memory in place of whatever is at an address, or for 0 anywhere.
+func mapAt(at Address, size Size) []byte {
+	flags := unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_NORESERVE
+	if at != 0 {
+		flags |= unix.MAP_FIXED
+	}
+	start, err := unix.MmapPtr(-1, 0, at.pointer(), uintptr(size), unix.PROT_READ|unix.PROT_WRITE, flags)
 	if err != nil {
 		panic(fmt.Errorf("reserving %v of address space: %w", size, err))
 	}
+	return unsafe.Slice((*byte)(start), size)
+}
+
+func unmap(mapping []byte) error {
+	return unix.MunmapPtr(unsafe.Pointer(&mapping[0]), uintptr(len(mapping)))
+}
+
+func (m *Memory) mmap(size Size) []byte {
+	mapping := mapAt(0, size)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.mappings = append(m.mappings, mapping)
@@ -90,7 +103,7 @@ func (m *Memory) prepare(s Span, busy Size) {
 // Uncommit gives the memory behind s back to the system. Its content is then undefined.
 func (m *Memory) Uncommit(s Span) {
 	if !raceDetector {
-		_ = unix.Madvise(s.Bytes(), unix.MADV_DONTNEED) // a refusal only costs resident memory
+		discard(s)
 	}
 }
 
@@ -123,12 +136,4 @@ func NewTable[T any](m *Memory, length int) []T {
 	var element T
 	span := m.reserve(Size(length)*Size(unsafe.Sizeof(element)), Word)
 	return unsafe.Slice((*T)(span.Start.pointer()), length)
-}
-
-// NewScratch is NewTable for memory that goroutines never synchronise through,
-// which may therefore be huge even in race builds.
-func NewScratch[T any](m *Memory, length int) []T {
-	var element T
-	raw := m.mmap(Size(length) * Size(unsafe.Sizeof(element)))
-	return unsafe.Slice((*T)(unsafe.Pointer(&raw[0])), length)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/gclab/heap"
+	"example.com/gclab/sched"
 )
 
 // Kind says who lost time to an event. Durations of different kinds never add up.
@@ -46,6 +47,8 @@ type Event struct {
 
 	// UsedBefore and UsedAfter are the heap in use at either end.
 	UsedBefore, UsedAfter heap.Size
+	// CPU is what the whole process used meanwhile. A stall has none.
+	CPU sched.CPU
 	// Shifts are the times in which each worker did its share of any parallel work.
 	Shifts []Shift
 }

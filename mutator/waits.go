@@ -18,10 +18,12 @@ func (m *Mutator) block(wait func(), total *time.Duration) {
 	*total += time.Since(start)
 }
 
-// Waits is the time for which a mutator has been held up. The parts do not overlap.
+// Waits is the time for which a mutator has been held up. But for Leading, the parts do not overlap.
 type Waits struct {
 	// Paused is in pauses, but for OffCore, in which the system kept their work from running.
 	Paused, OffCore time.Duration
+	// Leading is the part of Paused in which the mutator did the pause's work itself.
+	Leading time.Duration
 	// Stalled is for memory.
 	Stalled time.Duration
 	// InBarrier is the collector's work that a barrier took on or waited for, beyond the access itself.
@@ -33,5 +35,5 @@ type Waits struct {
 // Waits returns the totals since the mutator started.
 func (m *Mutator) Waits() Waits {
 	held := m.thread.Held()
-	return Waits{Paused: held.Stopped, OffCore: held.OffCore, Stalled: m.stalled, InBarrier: m.barrier.Delayed, Blocked: m.blocked}
+	return Waits{Paused: held.Stopped, OffCore: held.OffCore, Leading: held.Leading, Stalled: m.stalled, InBarrier: m.barrier.Delayed, Blocked: m.blocked}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 )
 
 // Core is the system's number for a processor.
@@ -77,12 +78,31 @@ func (s *Scheduler) Arrange(threads, concurrent int) {
 		// Go stops a busy goroutine every 10 ms, and another thread must run to start it again.
 		setProcessTurns(shortTurn)
 		s.undo = append(s.undo, func() { setProcessTurns(ordinaryTurn) })
-		_ = confineProcess(s.Spare()) // a part of what Dedicate confined it to
+		_ = confineProcess(s.spare()) // a part of what Dedicate confined it to
+	}
+	if s.placement == Bound {
+		s.seated = map[threadID]*Seat{}
+		startThreads(runtime.GOMAXPROCS(0) + spareProcessors)
 	}
 }
 
-// Spare returns the cores for every thread but mutators and a pause's workers, or nil if there is no binding.
-func (s *Scheduler) Spare() []Core {
+// startThreads leaves Go this many idle threads. One that it started later from a mutator's would inherit that core.
+func startThreads(count int) {
+	var started, ended sync.WaitGroup
+	started.Add(count)
+	for range count {
+		ended.Go(func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			started.Done()
+			started.Wait()
+		})
+	}
+	ended.Wait()
+}
+
+// spare returns the cores for every thread but mutators and a pause's workers.
+func (s *Scheduler) spare() []Core {
 	if s.placement == Bound && s.mutators < s.count {
 		return s.cores[s.mutators:]
 	}
@@ -97,11 +117,20 @@ func (s *Scheduler) Release() {
 	s.undo = nil
 }
 
-// KeepTo moves this process to the cores that another has spare, and returns what moves it back.
-// Where that is refused, it does nothing.
-func KeepTo(cores []Core) (undo func()) {
+// Own returns the cores that mutators have to themselves, if any.
+func (s *Scheduler) Own() []Core {
+	if s.placement != Bound {
+		return nil
+	}
+	return s.cores[:s.mutators]
+}
+
+// KeepOff moves this process off the cores that another's mutators own, and returns
+// what moves it back. Where that is refused, or leaves it none, it does nothing.
+func KeepOff(cores []Core) (undo func()) {
 	allowed, err := allowedCores()
-	if err != nil || confineProcess(cores) != nil {
+	rest := slices.DeleteFunc(slices.Clone(allowed), func(core Core) bool { return slices.Contains(cores, core) })
+	if err != nil || confineProcess(rest) != nil {
 		return func() {}
 	}
 	return func() { _ = confineProcess(allowed) }

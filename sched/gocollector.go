@@ -19,16 +19,22 @@ type GoPauses struct {
 	mu      sync.Mutex
 	readAt  time.Time
 	samples [1]metrics.Sample
+	// asked advances as mu is released.
+	asked EventCount
 }
 
 // Total returns the time so far, rounded up by a quarter at most. After the first call it allocates nothing.
 func (g *GoPauses) Total() time.Duration {
-	if g.mu.TryLock() {
-		defer g.mu.Unlock()
-		if time.Since(g.readAt) > freshFor {
-			g.total.Store(g.read())
-			g.readAt = time.Now()
-		}
+	seen := g.asked.Read()
+	if !g.mu.TryLock() {
+		g.asked.Spin(seen) // parking could cost more than the delay that it is asked about
+		return g.total.Load()
+	}
+	defer g.asked.Advance()
+	defer g.mu.Unlock()
+	if time.Since(g.readAt) > freshFor {
+		g.total.Store(g.read())
+		g.readAt = time.Now()
 	}
 	return g.total.Load()
 }

@@ -17,6 +17,7 @@ package sched
 
 import (
 	"runtime"
+	"sync"
 )
 
 // Placement says how the threads of a run were put on cores.
@@ -50,6 +51,9 @@ type Scheduler struct {
 
 	// cores has the mutators' own first, if they are Bound. It is nil if there is no binding.
 	cores []Core
+	// seated says whose each thread is that has a mutator's core.
+	seating sync.Mutex
+	seated  map[threadID]*Seat
 	// undo puts the process back as it was, last step first.
 	undo []func()
 }

@@ -40,9 +40,20 @@ func (s *Scheduler) BecomeMutator(i int, paced bool) *Seat {
 	return seat
 }
 
+// take gives the mutator's core to the calling thread. The last one goes back among Go's, unless another mutator has it by now.
 func (s *Seat) take() {
+	all := s.scheduler
+	all.seating.Lock()
+	defer all.seating.Unlock()
+	if all.seated[s.thread] == s {
+		delete(all.seated, s.thread)
+		_ = confine(s.thread, all.spare()) // a part of what Dedicate confined it to
+		setTurn(s.thread, shortTurn)
+	}
 	s.thread = currentThread()
-	_ = confine(thisThread, s.core) // a part of what Dedicate confined it to
+	all.seated[s.thread] = s
+	_ = confine(thisThread, s.core)
+	setTurn(thisThread, ordinaryTurn)
 }
 
 // Nap returns how long a mutator should [Sleep] that has nothing to do for a while, or 0 if it should [Seat.Spin].
@@ -77,10 +88,7 @@ func (s *Seat) renew() {
 	runtime.Gosched()
 	runtime.LockOSThread()
 	// Now and then another thread is quicker to pick the goroutine up. The two then change places.
-	if left := s.thread; left != currentThread() {
-		_ = confine(left, s.scheduler.Spare())
-		setTurn(left, shortTurn)
-		setTurn(thisThread, ordinaryTurn)
+	if s.thread != currentThread() {
 		s.take()
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"go.uber.org/atomic"
-	"golang.org/x/sys/unix"
 )
 
 // threadID is the system's number for a thread.
@@ -62,11 +61,12 @@ func (t *Team) Join(index int) {
 }
 
 // Lead holds the calling thread on its core until [Team.Dismiss], and moves any helper off it.
-// The goroutine must be locked to its thread. It allocates nothing.
+// It allocates nothing.
 func (t *Team) Lead() {
 	if !t.binds() {
 		return
 	}
+	runtime.LockOSThread()
 	here := max(0, slices.Index(t.scheduler.cores, currentCore()))
 	t.leaderMask.read()
 	_ = confine(thisThread, t.home(here))
@@ -90,12 +90,6 @@ func (t *Team) move(helper, toHomeOf int) {
 func (t *Team) Dismiss() {
 	if t.binds() {
 		t.leaderMask.restore()
+		runtime.UnlockOSThread()
 	}
-}
-
-// ThreadCPU returns the processor time of the calling thread, which a goroutine keeps only while it is locked to it.
-func ThreadCPU() time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_THREAD_CPUTIME_ID, &now) // fails only for an unknown clock
-	return time.Duration(now.Nano())
 }

@@ -53,7 +53,7 @@ func (c *counter) increment(object heap.Address) {
 func (c *counter) decrement(object heap.Address) {
 	if object != 0 && *c.counts.At(object) != stuck {
 		if *c.counts.At(object)--; *c.counts.At(object) == 0 {
-			c.doomed = append(c.doomed, object)
+			c.doomed = heap.Append(c.Env.Memory, c.doomed, object)
 		}
 	}
 }
@@ -100,11 +100,12 @@ func (c *counter) prefetch(addresses []heap.Address, entry func(heap.Address) he
 func (c *counter) countRoots() {
 	first := len(c.roots)
 	for _, m := range c.Env.World.Stopped() {
-		c.roots = append(c.roots, m.Stack().Roots()...)
+		roots := m.Stack().Roots()
+		c.roots = append(heap.Grow(c.Env.Memory, c.roots, len(roots)), roots...)
 	}
 	for piece := range c.Env.World.Roots().Pieces {
 		for slot := piece.First; slot < piece.End; slot = slot.Next() {
-			c.roots = append(c.roots, slot.Load().Address())
+			c.roots = heap.Append(c.Env.Memory, c.roots, slot.Load().Address())
 		}
 	}
 	for _, root := range c.roots[first:] {
@@ -119,7 +120,7 @@ func (c *counter) countFresh() {
 		c.changed.SetAll(span, false)
 		for object := span.Start; object < span.End; object = object.Plus(object.ObjectSize()) {
 			c.incrementTargets(object)
-			c.doomed = append(c.doomed, object)
+			c.doomed = heap.Append(c.Env.Memory, c.doomed, object)
 		}
 	}
 	c.fresh, c.freshSize = c.fresh[:0], 0

@@ -87,13 +87,11 @@ type counter struct {
 func newCounter(env *collector.Env) collector.Collector {
 	size := env.Config().Heap.AlignDown(granule)
 	arena := env.Memory.NewArena(size, size, granule)
-	list := func() []heap.Address {
-		return heap.NewScratch[heap.Address](env.Memory, int(size/heap.Word)+collector.MaxStackSlots)[:0]
-	}
 	c := &counter{
 		references: references.NewProcessor(env, 1), interval: interval.In(env.Config()),
 		counts: heap.NewMap[count](arena, heap.Word), changed: heap.NewBitmap(arena),
-		slots: barrier.NewQueue(logSize), overwritten: barrier.NewQueue(logSize), roots: list(), doomed: list(),
+		slots: barrier.NewQueue(logSize), overwritten: barrier.NewQueue(logSize),
+		roots: heap.NewList[heap.Address](env.Memory), doomed: heap.NewList[heap.Address](env.Memory),
 		space: freelist.New(arena, arena.Span, nil), fresh: heap.NewScratch[heap.Span](env.Memory, int(size/heap.Word))[:0],
 		pauses: env.Counters.Counter("count_collections", "Pauses that brought reference counts up to date."),
 		freed:  env.Counters.Counter("counted_out_bytes", "Bytes freed because their count was zero."),

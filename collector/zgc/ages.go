@@ -54,7 +54,16 @@ func (a *pageAllocator) renew(p *page, at age) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.setAge(p, at)
-	p.born, p.dead = a.cycles[at.generation()], 0
+	p.born = a.cycles[at.generation()]
+}
+
+// compacted ends that, with only live objects below the top.
+func (a *pageAllocator) compacted(p *page, top heap.Address) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	p.top.Store(uint64(top))
+	p.moved.Store(0)
+	p.dead = 0
 }
 
 func (a *pageAllocator) setLive(p *page, live heap.Size) {

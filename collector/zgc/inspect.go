@@ -19,7 +19,7 @@ func (z *core) Survey(extents []metrics.Extent) []metrics.Extent {
 			space = p.age.space()
 		}
 		extents = append(extents, metrics.Extent{
-			Space: space, Offset: p.Start.Since(z.arena.Start), Size: p.Size(), Used: used, Live: used.Minus(p.dead),
+			Space: space, Offset: p.Start.Since(z.arena.Start), Size: p.Size(), Used: used, Live: used.Minus(p.dead + heap.Size(p.moved.Load())),
 		})
 	}
 	return extents

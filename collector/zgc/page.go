@@ -83,6 +83,8 @@ type page struct {
 	heap.Span
 	class sizeClass
 	top   atomic.Uint64
+	// moved is how much relocation has copied, which a survey finds in the copies.
+	moved atomic.Uint64
 
 	// The rest changes under the allocator's lock.
 

@@ -19,11 +19,12 @@ func (g *generation) relocate(s *barrier.State, f *forwarding, object heap.Addre
 		g.env.Jitter.Window()
 		size := object.ObjectSize()
 		to, won := g.copyToShared(f, object, size)
-		f.release()
 		if won {
+			f.page.moved.Add(uint64(size))
 			s.Tally.Add(barrier.ObjectsRelocated, 1)
 			s.Tally.Add(barrier.BytesRelocated, uint64(size))
 		}
+		f.release()
 		if to != 0 {
 			return to
 		}
@@ -130,7 +131,7 @@ func (g *generation) relocatePage(r *relocator, f *forwarding) (moved heap.Size)
 	// inPlace is what is left of the page itself, once there is nowhere else to go.
 	var inPlace heap.Span
 	for rest := p.used(); !rest.Empty(); {
-		batch := g.marks.Bitmap.Gather(&rest, r.objects[:])
+		batch, before := g.marks.Bitmap.Gather(&rest, r.objects[:]), moved
 		for i, object := range batch {
 			r.entries[i] = f.locate(object)
 		}
@@ -148,6 +149,7 @@ func (g *generation) relocatePage(r *relocator, f *forwarding) (moved heap.Size)
 			}
 			moved += g.slide(f, object, &inPlace)
 		}
+		p.moved.Add(uint64(moved - before))
 	}
 	f.close()
 	if g.id == old {
@@ -209,7 +211,7 @@ func (g *generation) slide(f *forwarding, object heap.Address, room *heap.Span) 
 func (g *generation) reuse(t *target, p *page, room heap.Span) {
 	g.inPlace.Inc()
 	g.env.Freed(room)
-	p.top.Store(uint64(room.Start))
+	g.pages.compacted(p, room.Start)
 	if p.class == medium {
 		g.pages.share(p)
 	} else {

@@ -66,8 +66,8 @@ func TestOnlyPagesThatFreeEnoughAreRelocated(t *testing.T) {
 		for _, percent := range c.livePercents {
 			pages = append(pages, candidate{page: &page{Span: heap.SpanOf(0, granule)}, live: granule.Percent(percent)})
 		}
-		if got := len(worthRelocating(pages, 25)); got != c.want {
-			t.Errorf("of pages %v%% live, %d were chosen, want %d", c.livePercents, got, c.want)
+		if got, _ := worthRelocating(pages, 25); len(got) != c.want {
+			t.Errorf("of pages %v%% live, %d were chosen, want %d", c.livePercents, len(got), c.want)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package zgc_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -163,4 +164,34 @@ func TestASmallHeapIsCompactedWhateverTheWorkers(t *testing.T) {
 		m.Collect(mutator.Cycle)
 		h.Expect(h.Used() <= 4*heap.MiB, "%v is in use", h.Used())
 	})
+}
+
+func TestASurveyCountsAnObjectOnceWhileItHasTwoCopies(t *testing.T) {
+	const length = 3000
+	h := start(t, 32*heap.MiB)
+	h.Do(func(m *mutator.Mutator) {
+		list := h.Node.List(m, length, 79)
+		finish := h.HoldCycle(m, collector.Before("Concurrent Relocate"))
+		before := h.Live(m)
+		h.Node.IsList(m, m.Get(list), length)
+		after := h.Live(m)
+		h.Expect(after == before, "%v was live, and %v once the mutator had copied it", before, after)
+		finish()
+	})
+}
+
+func TestTheLastAttemptCompactsWhateverTheFragmentationLimit(t *testing.T) {
+	const length = 200_000
+	for _, design := range []collector.Design{zgc.Design(), zgc.GenerationalDesign()} {
+		options := map[string]string{}
+		for _, option := range design.Options {
+			if strings.HasSuffix(option.Name(), "-limit") {
+				options[option.Name()] = "95"
+			}
+		}
+		h := collectortest.StartUnverified(t, design, collector.Config{Heap: 24 * heap.MiB, Options: options})
+		h.Do(func(m *mutator.Mutator) {
+			h.Expect(h.Node.IsList(m, m.Get(h.Node.List(m, length, 7)), length), "the list changed")
+		})
+	}
 }

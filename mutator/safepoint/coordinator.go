@@ -115,9 +115,11 @@ func (c *Coordinator) holdsThreads() bool {
 }
 
 // executeOrWait is one turn of a thread that a stop holds.
-func (c *Coordinator) executeOrWait(mayBeBrief bool) {
+func (c *Coordinator) executeOrWait(t *Thread, mayBeBrief bool) {
 	if c.ready() {
+		s, offCore := c.stop, c.offCore.Load()
 		c.execute()
+		t.held.Leading += s.Released.Sub(s.Reached) - (c.offCore.Load() - offCore)
 		return
 	}
 	// The shortest pauses are over before a thread would have parked, and waking it

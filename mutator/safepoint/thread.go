@@ -27,6 +27,8 @@ type Thread struct {
 type Held struct {
 	// OffCore is the part in which the system kept the stop's work from running, and Stopped the rest.
 	Stopped, OffCore time.Duration
+	// Leading is the part of Stopped in which the thread did that work itself.
+	Leading time.Duration
 }
 
 // Held returns the thread's totals so far.
@@ -37,7 +39,8 @@ func (t *Thread) countHeld(since time.Time, offCoreBefore time.Duration) {
 	c := t.coordinator
 	waited := max(0, c.released.Sub(since))
 	offCore := min(waited, c.offCore.Load()-offCoreBefore)
-	t.held = Held{t.held.Stopped + waited - offCore, t.held.OffCore + offCore}
+	t.held.Stopped += waited - offCore
+	t.held.OffCore += offCore
 }
 
 // Name returns the name that the thread was registered with.
@@ -86,7 +89,7 @@ func (t *Thread) depart() {
 func (t *Thread) rejoin() {
 	c := t.coordinator
 	for c.holdsThreads() {
-		c.executeOrWait(c.scheduler.Placement() == sched.Bound)
+		c.executeOrWait(t, c.scheduler.Placement() == sched.Bound)
 	}
 	t.setRunning()
 }
@@ -154,7 +157,7 @@ func (t *Thread) TryStop(work func()) (Timing, bool) {
 	t.setSafe()
 	offCore := c.offCore.Load()
 	for !s.done && c.holdsThreads() {
-		c.executeOrWait(true)
+		c.executeOrWait(t, true)
 	}
 	t.countHeld(s.Requested, offCore)
 	c.mu.Unlock()

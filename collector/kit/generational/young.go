@@ -47,7 +47,7 @@ func (h *Heap) initYoung() {
 		Offsets: h.Offsets, References: h.references,
 	})
 	for range h.config.YoungWorkers {
-		y.redirty = append(y.redirty, heap.NewScratch[heap.Address](env.Memory, int(h.Arena.Size()/heap.Word))[:0])
+		y.redirty = append(y.redirty, heap.NewList[heap.Address](env.Memory))
 	}
 	y.scanTask = func(w *collector.Worker) { h.scanCards(y.evacuator.Copier(w), false) }
 	y.copyTask = func(w *collector.Worker) {
@@ -177,6 +177,6 @@ func (d destinations) Retire(from evacuate.Generation, unused heap.Span) {
 func (d destinations) Remember(worker int, slot heap.Slot, _ heap.Address) {
 	cards, card := &d.young.redirty[worker], slot.Address().AlignDown(barrier.CardSize)
 	if n := len(*cards); n == 0 || (*cards)[n-1] != card {
-		*cards = append(*cards, card)
+		*cards = heap.Append(d.Arena.Memory, *cards, card)
 	}
 }

@@ -44,9 +44,13 @@ func (t *Tracer) Scan(slots heap.Slots) {
 
 func (t *Tracer) scan(slots heap.Slots) {
 	if t.heal == nil {
+		room, n := t.queue.Room(slots.Len()), 0
 		for slot := slots.First; slot < slots.End; slot = slot.Next() {
-			t.Push(slot.Load().Address())
+			if room[n] = slot.Load().Address(); room[n] != 0 {
+				n++
+			}
 		}
+		t.queue.Filled(n)
 		return
 	}
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {

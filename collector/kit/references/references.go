@@ -25,14 +25,10 @@ import (
 	"example.com/gclab/metrics"
 )
 
-// referenceSize bounds the number of references in a heap.
-const referenceSize = 8 * heap.Word
-
 // Processor holds what one trace has discovered.
 type Processor struct {
-	env      *collector.Env
-	lists    []*List
-	capacity heap.Size
+	env   *collector.Env
+	lists []*List
 	// oldestUse is the cut-off for this trace: soft references last used before it are discovered.
 	oldestUse   heap.Milliseconds
 	discovering bool
@@ -54,7 +50,7 @@ type List struct {
 func NewProcessor(env *collector.Env, workers int) *Processor {
 	c := env.Counters
 	p := &Processor{
-		env: env, capacity: env.Config().Heap, pending: make([]heap.Pointer, 0, batch),
+		env: env, pending: make([]heap.Pointer, 0, batch),
 		roots:   c.Counter("weak_roots_cleared", "Weak handles, interned strings and loaders whose objects died."),
 		elapsed: c.Counter("reference_processing_nanoseconds", "Time spent on references and weak roots, in pauses or concurrently."),
 	}
@@ -62,11 +58,10 @@ func NewProcessor(env *collector.Env, workers int) *Processor {
 	p.cleared[heap.Weak] = c.Counter("weak_references_cleared", "Weak references that a collection cleared.")
 	p.cleared[heap.Final] = c.Counter("finalizers_scheduled", "Objects found unreachable but for their finalizers.")
 	p.cleared[heap.Phantom] = c.Counter("phantom_references_cleared", "Phantom references that a collection cleared.")
-	most := int(p.capacity / referenceSize)
 	for range workers {
-		list, room := &List{processor: p}, heap.NewScratch[heap.Address](env.Memory, int(heap.Phantom)*most)
+		list := &List{processor: p}
 		for strength := heap.Soft; strength <= heap.Phantom; strength++ {
-			list.found[strength], room = room[:0:most], room[most:]
+			list.found[strength] = heap.NewList[heap.Address](env.Memory)
 		}
 		p.lists = append(p.lists, list)
 	}
@@ -99,7 +94,7 @@ func (l *List) Discover(r heap.Reference) bool {
 		r.Referent().Load().Address() == 0 {
 		return false
 	}
-	l.found[strength] = append(l.found[strength], heap.Address(r))
+	l.found[strength] = heap.Append(p.env.Memory, l.found[strength], heap.Address(r))
 	return true
 }
 

@@ -17,8 +17,6 @@ const ChunkSlots = 512
 const (
 	// idleSpins is a few microseconds of looking for work before a worker parks.
 	idleSpins = 4000
-	// maxStack bounds the address space that one stack reserves.
-	maxStack = 1 << 32
 	// keptStack is the part of a stack that Shrink leaves committed.
 	keptStack = 1 << 18
 )
@@ -49,9 +47,8 @@ func NewPool(arena heap.Arena, workers int, inbox *barrier.Queue) *Pool {
 		arrays: heap.NewScratch[heap.Slots](arena.Memory, slots/ChunkSlots+1)[:0],
 	}
 	for range workers {
-		// Roots are not in the arena, and entries that were given away leave a gap.
-		stack := heap.NewScratch[heap.Address](arena.Memory, min(2*slots+collector.MaxStackSlots, maxStack))
-		p.queues = append(p.queues, &Queue{stack: stack, pool: p})
+		stack := heap.NewList[heap.Address](arena.Memory)
+		p.queues = append(p.queues, &Queue{stack: stack[:cap(stack)], pool: p})
 	}
 	return p
 }
@@ -138,8 +135,10 @@ func (p *Pool) Discard() {
 // Shrink gives back the memory of stacks that have grown large. They must be empty.
 func (p *Pool) Shrink() {
 	for _, q := range p.queues {
-		spare := q.stack[keptStack:]
-		p.memory.Uncommit(heap.SpanOf(heap.AddressOf(&spare[0]), heap.Size(len(spare))*heap.Word))
+		if len(q.stack) > keptStack {
+			spare := q.stack[keptStack:]
+			p.memory.Uncommit(heap.SpanOf(heap.AddressOf(&spare[0]), heap.Size(len(spare))*heap.Word))
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ const offerCapacity = 4 * Batch
 
 // Queue is one worker's entries. What an entry is the address of is up to the tracer.
 type Queue struct {
-	// stack is reserved for the worst case and committed as it is used, so it never overflows.
+	// stack grows as it must, so it never overflows.
 	stack       []heap.Address
 	bottom, top int
 	batch       [Batch]heap.Address
@@ -40,7 +40,7 @@ type Queue struct {
 
 // Push adds an entry. Only the owner may call it, or anyone while the owner is stopped.
 func (q *Queue) Push(a heap.Address) {
-	q.stack[q.top] = a
+	q.Room(1)[0] = a
 	q.top++
 }
 
@@ -50,7 +50,21 @@ func (q *Queue) PushAll(entries []heap.Address) {
 }
 
 // Room returns where the next n entries go, for an owner that writes them itself and then calls Filled.
-func (q *Queue) Room(n int) []heap.Address { return q.stack[q.top : q.top+n] }
+func (q *Queue) Room(n int) []heap.Address { return q.room(n, (*Queue).grow) }
+
+// room takes its slow path as a parameter, so that it inlines.
+func (q *Queue) room(n int, grow func(*Queue, int)) []heap.Address {
+	if q.top+n > len(q.stack) {
+		grow(q, n)
+	}
+	return q.stack[q.top : q.top+n]
+}
+
+//go:noinline
+func (q *Queue) grow(n int) {
+	grown := heap.Grow(q.pool.memory, q.stack[:q.top], n)
+	q.stack = grown[:cap(grown)]
+}
 
 // Filled pushes the first n entries of the Room.
 func (q *Queue) Filled(n int) { q.top += n }
