@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"context"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +21,21 @@ func newChild(catalog experiment.Catalog) *cobra.Command {
 	}
 }
 
-// inChildren returns a runner that gives each run a process.
+// inChildren returns a runner that gives each run a process of this very program.
 func inChildren(cmd *cobra.Command) (observedRunner, error) {
 	self, err := os.Executable()
-	return experiment.Process{Path: self, Args: []string{childCommand}, Output: cmd.ErrOrStderr(), MakeWay: true}.Run, err
+	if err != nil {
+		return nil, err
+	}
+	first, err := os.Stat(self)
+	process := experiment.Process{Path: self, Name: os.Args[0], Args: []string{childCommand}, Output: cmd.ErrOrStderr(), MakeWay: true}
+	return func(ctx context.Context, spec experiment.Spec, observer experiment.Observer) (*experiment.Result, error) {
+		if now, err := os.Stat(self); err != nil || !os.SameFile(first, now) {
+			if runtime.GOOS != "linux" {
+				return nil, experiment.ErrRebuilt
+			}
+			process.Path = experiment.RunningExecutable
+		}
+		return process.Run(ctx, spec, observer)
+	}, err
 }

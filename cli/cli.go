@@ -3,31 +3,25 @@
 //
 // Invariants:
 //   - All input is checked before any run starts, and bad input gets one line.
+//   - No output is a file that the command also reads, or writes otherwise.
 //   - Results go to standard output; progress and messages to standard error.
 //   - A result, page or table is replaced whole or not at all. A log is written
 //     as the run goes, and no run waits for its reader.
 package cli
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"example.com/gclab/experiment"
 )
-
-// signalEcho is how long further signals count as the first: timeout(1) sends
-// one to its command and then another to the whole process group.
-const signalEcho = 100 * time.Millisecond
 
 // Main runs the command in os.Args and returns its exit code. The catalog must
 // not be empty. Its first collector is the default of run, and its first two of compare.
@@ -36,10 +30,11 @@ const signalEcho = 100 * time.Millisecond
 // with the same catalog whatever its arguments are.
 func Main(catalog experiment.Catalog) int {
 	restartIfAddressesAreLimited()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted()
 	defer stop()
-	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) }) // a second interrupt ends the program at once
-	err := newRoot(catalog).ExecuteContext(ctx)
+	root, stdout := newRoot(catalog), &checkedOutput{Writer: os.Stdout}
+	root.SetOut(stdout)
+	err := cmp.Or(root.ExecuteContext(ctx), stdout.err.Load())
 	if err != nil {
 		complain(os.Stderr, err)
 	}

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	program := func() {
 		os.Exit(cli.Main(experiment.Catalog{
 			Collectors: []collector.Design{g1.Design(), zgc.Design(), unbuildable(), unsound()},
-			Workloads:  append(workload.All(), processID()),
+			Workloads:  append(workload.All(), processID(), endlessSetUp()),
 		}))
 	}
 	testscript.Main(m, map[string]func(){"bench": program, "mine": program})
@@ -81,7 +81,8 @@ func TestScripts(t *testing.T) {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "refuses": refuses},
+		Condition: func(name string) (bool, error) { return name == "race" && experiment.ThisBuild().Race, nil },
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "refuses": refuses},
 	})
 }
 

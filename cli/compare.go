@@ -67,7 +67,7 @@ func (c *compare) saved(cmd *cobra.Command, files []string) error {
 	if misplaced != nil {
 		return inputError{misplaced}
 	}
-	comparison, err := load(c.exports, c.limit, files)
+	comparison, err := load(cmd, c.exports, c.limit, files)
 	if err != nil {
 		return err
 	}

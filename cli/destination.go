@@ -25,21 +25,23 @@ func addDestination(flags *pflag.FlagSet, name, usage string) destination {
 	return destination{name, add(flags, name, textValue("FILE", "a file's name"), usage)}
 }
 
-// target follows links, so that saving replaces the file and not the link to it.
+// target follows links, even to a file that does not exist yet, so that saving replaces the file and not the link to it.
 func target(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	const mostLinks = 40 // as in Linux
+	for range mostLinks {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if folder, _ := filepath.Split(path); !filepath.IsAbs(next) {
+			next = folder + next
+		}
+		path = next
 	}
 	return path
-}
-
-// sameFile also knows two names of a file that does not exist yet.
-func sameFile(a, b string) bool {
-	identity := func(path string) string {
-		folder, _ := filepath.Abs(filepath.Dir(path)) // it fails only with no working directory, as then does the write
-		return target(filepath.Join(target(folder), filepath.Base(path)))
-	}
-	return identity(a) == identity(b)
 }
 
 // probe finds out now, touching no existing file, whether save will work later.

@@ -40,6 +40,11 @@ type streamFlag struct {
 	format func(io.Writer) stream.Format
 }
 
+// addResultFlags is addExportFlags for a command that makes no runs to report on.
+func addResultFlags(flags *pflag.FlagSet) *exports {
+	return &exports{output: addOutputFlags(flags), charts: destination{optional: &optional[string]{}}}
+}
+
 func addExportFlags(flags *pflag.FlagSet) *exports {
 	return &exports{
 		output: addOutputFlags(flags),
@@ -74,19 +79,15 @@ func (e *exports) given() []destination {
 }
 
 // check reports the first export that could not be written, or would overwrite another or an input.
-func (e *exports) check(inputs ...string) error {
-	given := e.given()
-	for i, d := range given {
-		for _, other := range given[:i] {
-			if sameFile(d.value, other.value) && d.value != os.DevNull {
-				return fmt.Errorf("--%s and --%s would both write %s", other.flag, d.flag, d.value)
-			}
-		}
-		switch {
-		case d.value == standardOutput && e.json.value:
+func (e *exports) check(f footprint) error {
+	if err := e.checkOverlap(f); err != nil {
+		return err
+	}
+	for _, d := range e.given() {
+		if d.value != standardOutput {
+			outliveReaders()
+		} else if e.json.value {
 			return fmt.Errorf("--json and --%s would both write to standard output", d.flag)
-		case d != e.file && slices.ContainsFunc(inputs, func(input string) bool { return sameFile(d.value, input) }):
-			return fmt.Errorf("--%s would overwrite the input %s", d.flag, d.value)
 		}
 	}
 	err := cmp.Or(e.output.check(), e.checkCharts())
@@ -126,7 +127,16 @@ func (e *exports) forReport(stdout io.Writer) io.Writer {
 
 // deliverComparison prints and saves a comparison, and makes its documents.
 func (e *exports) deliverComparison(stdout io.Writer, c *experiment.Comparison) error {
-	return errors.Join(deliver(e.output, e.forReport(stdout), c, report.Comparison), e.publish(stdout, c))
+	return deliverAll(e, stdout, c, c, report.Comparison)
+}
+
+// deliverAll prints and saves a result, and makes the documents of its runs. An interrupt
+// that came before anything was measured leaves every file as it was.
+func deliverAll[T any](e *exports, stdout io.Writer, result T, runs *experiment.Comparison, render func(T) string) error {
+	if runs.Partial && len(runs.Failures) == 0 && !slices.ContainsFunc(runs.Runs, (*experiment.Result).Measured) {
+		return deliver(e.withoutFile(), e.forReport(stdout), result, render)
+	}
+	return errors.Join(deliver(e.output, e.forReport(stdout), result, render), e.publish(stdout, runs))
 }
 
 // publish writes the documents and charts. One that fails does not stop the others.

@@ -14,12 +14,12 @@ func newList(catalog experiment.Catalog) *cobra.Command {
 		Example: examples("list", "list --json"),
 		Args:    noArguments,
 	}
-	out := addOutputFlags(cmd.Flags())
+	out := addResultFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := out.check(); err != nil {
+		if err := out.check(footprint{}); err != nil {
 			return inputError{err}
 		}
-		return deliver(out, cmd.OutOrStdout(), report.NewListing(catalog), report.Listing.String)
+		return deliver(out.output, cmd.OutOrStdout(), report.NewListing(catalog), report.Listing.String)
 	}
 	return cmd
 }

@@ -43,7 +43,7 @@ func addLiveFlags(flags *pflag.FlagSet, catalog experiment.Catalog) *live {
 func (l *live) plan(cmd *cobra.Command, collectors string, repeat int) (experiment.Plan, observedRunner, error) {
 	specs, err := l.spec.specs(l.catalog, collectorNames(l.catalog, collectors))
 	plan := experiment.Plan{Specs: specs, Repeat: repeat}
-	if err := cmp.Or(err, plan.Check(l.catalog), l.exports.check()); err != nil {
+	if err := cmp.Or(err, plan.Check(l.catalog), l.exports.check(l.spec.footprint(specs))); err != nil {
 		return plan, nil, inputError{err}
 	}
 	run, err := inChildren(cmd)

@@ -20,7 +20,8 @@ func newMinHeap(catalog experiment.Catalog) *cobra.Command {
 		Use:   "minheap",
 		Short: "Find the smallest heap in which a workload completes",
 		Long: `Minheap starts at --heap, doubles it until the run completes, and then bisects,
-to within 2% or 1 MiB. Each run has a process of its own.`,
+to within 2% or 1 MiB. It confirms the answer with repeats, and gives the range in
+which only some runs complete. Each run has a process of its own.`,
 		Example: examples(
 			"minheap --workload lru --size 100000 --ops 500000",
 			"minheap --collectors g1,semispace --workload trees --time-limit 20s --json",
@@ -31,10 +32,10 @@ to within 2% or 1 MiB. Each run has a process of its own.`,
 	flags.SortFlags = false
 	collectors, described := addCollectorsFlag(flags, catalog), addSpecFlags(flags)
 	limit := add(flags, "time-limit", durationValue(), fmt.Sprintf("a run that takes longer has too small a heap (default %v)", defaultTimeLimit))
-	out := addOutputFlags(flags)
+	out := addResultFlags(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		specs, err := described.specs(catalog, collectorNames(catalog, *collectors))
-		if err := cmp.Or(err, out.check()); err != nil {
+		if err := cmp.Or(err, out.check(described.footprint(specs))); err != nil {
 			return inputError{err}
 		}
 		inChild, err := inChildren(cmd)
@@ -45,7 +46,7 @@ to within 2% or 1 MiB. Each run has a process of its own.`,
 		if len(found) == 0 {
 			return err
 		}
-		return errors.Join(err, deliver(out, cmd.OutOrStdout(), found, report.MinHeaps))
+		return errors.Join(err, deliver(out.output, cmd.OutOrStdout(), found, report.MinHeaps))
 	}
 	return cmd
 }
@@ -54,8 +55,10 @@ to within 2% or 1 MiB. Each run has a process of its own.`,
 func findMinHeaps(ctx context.Context, catalog experiment.Catalog, specs []experiment.Spec, run experiment.Runner) (found []experiment.MinHeap, failures error) {
 	for _, spec := range specs {
 		minimum, err := catalog.FindMinHeap(ctx, spec, run)
-		if err == nil {
+		if err == nil || minimum.Partial && minimum.Heap+minimum.TooSmall > 0 {
 			found = append(found, minimum)
+		}
+		if err == nil {
 			continue
 		}
 		if failures = errors.Join(failures, fmt.Errorf("%s: %w", spec.Collector, err)); ctx.Err() != nil {

@@ -28,6 +28,10 @@ func (o output) check() error {
 	return probe(o.file.value)
 }
 
+func (o output) withoutFile() output {
+	return output{o.json, destination{optional: &optional[string]{}}}
+}
+
 // deliver saves and prints a result. If either fails, the other is still done.
 func deliver[T any](o output, stdout io.Writer, result T, render func(T) string) (err error) {
 	var text []byte

@@ -28,7 +28,7 @@ func newReport() *cobra.Command {
 		case len(exports.given()) == 0 && !exports.json.value:
 			return inputError{errors.New("report needs somewhere to write, such as --html report.html")}
 		}
-		comparison, err := load(exports, limit, files)
+		comparison, err := load(cmd, exports, limit, files)
 		if err != nil {
 			return err
 		}

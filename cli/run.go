@@ -29,7 +29,7 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 	profile := l.exports.addCPUProfile(flags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		specs, err := l.spec.specs(catalog, []string{*collector})
-		if err := cmp.Or(err, profile.check(), l.exports.check()); err != nil {
+		if err := cmp.Or(err, profile.check(), l.exports.check(l.spec.footprint(specs))); err != nil {
 			return inputError{err}
 		}
 		return l.follow(cmd, specs, catalog.RunAlone, func(run experiment.Runner) error {
@@ -42,8 +42,7 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 			if result.Partial {
 				clearLine(cmd.ErrOrStderr())
 			}
-			out, stdout := l.exports, cmd.OutOrStdout()
-			return errors.Join(err, unsaved, deliver(out.output, out.forReport(stdout), result, report.Run), out.publish(stdout, result.Alone()))
+			return errors.Join(err, unsaved, deliverAll(l.exports, cmd.OutOrStdout(), result, result.Alone(), report.Run))
 		})
 	}
 	return cmd

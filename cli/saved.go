@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -14,14 +15,26 @@ import (
 
 const limitFlag = "latency-limit"
 
-// load reads the files of a command that runs nothing, once its exports are known to be sound.
-func load(exports *exports, limit *optional[experiment.LatencyLimit], files []string) (*experiment.Comparison, error) {
-	if err := exports.check(files...); err != nil {
+// load reads the files of a command that runs nothing, and checks its exports.
+func load(cmd *cobra.Command, exports *exports, limit *optional[experiment.LatencyLimit], files []string) (*experiment.Comparison, error) {
+	used := footprint{inputs: files}
+	if err := exports.check(used); err != nil { // before the reading, which may be long
 		return nil, inputError{err}
 	}
 	comparison, err := loadResultsAndLogs(files)
 	if err != nil {
 		return nil, inputError{err}
+	}
+	for _, r := range comparison.Runs {
+		if !slices.Contains(used.collectors, r.Collector) {
+			used.collectors = append(used.collectors, r.Collector)
+		}
+	}
+	if err := exports.checkOverlap(used); err != nil {
+		return nil, inputError{err}
+	}
+	if comparison.Copies > 0 {
+		cmd.PrintErrf("Each run counts once. Copies left out: %d.\n", comparison.Copies)
 	}
 	comparison.LatencyLimit = limit.or(comparison.LatencyLimit)
 	return comparison, nil
@@ -50,6 +63,7 @@ func loadResultsAndLogs(files []string) (*experiment.Comparison, error) {
 	for _, log := range logs {
 		comparison.Runs = append(comparison.Runs, log.Annotated())
 	}
+	comparison.DropCopies()
 	return comparison, err
 }
 

@@ -4,14 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"sync"
 
 	"github.com/spf13/cobra"
-	"go.uber.org/atomic"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
 )
 
 func newServe(catalog experiment.Catalog) *cobra.Command {
@@ -45,9 +41,9 @@ and / shows the report of the latest ones.`,
 		if err != nil {
 			return err
 		}
-		page.show(&experiment.Comparison{})
+		page.start(plan.Specs)
 		return l.follow(cmd, plan.Specs, run, func(run experiment.Runner) error {
-			last := experiment.Rotate(cmd.Context(), plan, complaining(cmd, run), page.show)
+			last := experiment.Rotate(cmd.Context(), plan, page.announcing(complaining(cmd, run)), page.show)
 			if !last.Partial {
 				return &experiment.Failure{Kind: experiment.KindOf(last.Err()), Message: "every collector has failed"}
 			}
@@ -67,34 +63,4 @@ func complaining(cmd *cobra.Command, run experiment.Runner) experiment.Runner {
 		}
 		return result, err
 	}
-}
-
-// currentReport serves the page of the latest turns. Drawing takes a core from
-// the run under way, so it is done only on request, and once for each turn at most.
-type currentReport struct {
-	latest atomic.Pointer[edition]
-}
-
-type edition struct {
-	empty bool
-	html  func() ([]byte, error)
-}
-
-func (p *currentReport) show(c *experiment.Comparison) {
-	p.latest.Store(&edition{len(c.Runs) == 0, sync.OnceValues(func() ([]byte, error) { return report.HTML(c) })})
-}
-
-func (p *currentReport) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	latest := p.latest.Load()
-	html, err := latest.html()
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Cache-Control", "no-store")
-	if latest.empty {
-		w.Header().Set("Refresh", "2")
-	}
-	_, _ = w.Write(html) // a reader that has left needs no answer
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,11 +17,20 @@ import (
 )
 
 func TestServeShowsTheReportAndNothingElse(t *testing.T) {
-	bench := exec.CommandContext(t.Context(), "bench", "serve", "--listen", "127.0.0.1:0",
+	file := filepath.Join(t.TempDir(), "served.json")
+	bench := exec.CommandContext(t.Context(), "bench", "serve", "--listen", "127.0.0.1:0", "--out", file,
 		"--workload", "trees", "--size", "4", "--heap", "16m", "--duration", "20ms")
 	root := strings.TrimSuffix(startServing(t, bench), "metrics")
 	for polls := time.Tick(100 * time.Millisecond); !strings.Contains(get(t, root), "Open loop"); {
 		<-polls
+	}
+	response, err := http.Get(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	if page := get(t, root); response.Header.Get("Refresh") == "" || !regexp.MustCompile(`Now running: \w+, \w+ loop. Updated \d`).MatchString(page) {
+		t.Errorf("the page has the headers %v, or does not say what is running", response.Header)
 	}
 	for _, path := range []string{"debug/pprof/", "debug/vars", "quit"} {
 		response, err := http.Get(root + path)
@@ -29,11 +39,11 @@ func TestServeShowsTheReportAndNothingElse(t *testing.T) {
 		}
 		response.Body.Close()
 	}
-	if err := bench.Process.Signal(syscall.SIGTERM); err != nil {
+	if err := bench.Process.Signal(syscall.SIGHUP); err != nil {
 		t.Fatal(err)
 	}
-	if err := bench.Wait(); err != nil {
-		t.Error(err)
+	if err := bench.Wait(); err != nil || len(load(t, file).Runs) < 3 {
+		t.Error("it did not save its turns:", err)
 	}
 }
 

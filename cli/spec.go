@@ -92,3 +92,13 @@ func (f *specFlags) base(catalog experiment.Catalog) (experiment.Spec, error) {
 	s.HugePages, s.PreTouch = f.hugePages.or(s.HugePages), f.preTouch.or(s.PreTouch)
 	return s, nil
 }
+
+func (f *specFlags) footprint(specs []experiment.Spec) (used footprint) {
+	if experiment.IsWorkloadFile(f.workload.value) {
+		used.inputs = []string{f.workload.value}
+	}
+	for _, spec := range specs {
+		used.collectors = append(used.collectors, spec.Collector)
+	}
+	return used
+}

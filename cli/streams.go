@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -47,7 +46,7 @@ func (s *streams) observe(spec experiment.Spec) (observers experiment.Observers,
 	var runs []stream.Run
 	for _, f := range s.flags {
 		if _, open := s.open[f.flag]; !open {
-			path := strings.ReplaceAll(f.value, runPlaceholder, fmt.Sprintf("%s-%d", name, s.runs[name]))
+			path := strings.ReplaceAll(f.value, runPlaceholder, runName(name, s.runs[name]))
 			spool := newSpool(path, s.limit, func() (io.WriteCloser, error) { return s.create(path) })
 			s.open[f.flag] = streamFile{f.format(spool), spool}
 		}

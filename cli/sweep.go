@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,12 +71,13 @@ A plan looks like this:
 
 func (s *sweeper) open(path string) (*sweep.Sweep, error) {
 	plan, err := sweep.Load(path, s.catalog)
-	if err := cmp.Or(err, s.exports.check(path)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if out := s.exports.file; out.given && (sameFile(out.value, path) || sameFile(filepath.Dir(out.value), s.folder.value)) {
-		return nil, errors.New("--out would overwrite the plan, or put every run in the results folder twice: choose another place")
+	if err := s.exports.check(footprint{inputs: append(plan.Files(), path), folder: s.folder.value, collectors: plan.Collectors()}); err != nil {
+		return nil, err
 	}
+	outliveReaders()
 	opened, err := plan.Open(s.folder.value, s.shard.value)
 	if err != nil {
 		return nil, err
@@ -89,6 +89,9 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 	inChild, err := inChildren(cmd)
 	if err != nil {
 		return err
+	}
+	if older := opened.OfOtherBuilds(); older > 0 {
+		cmd.PrintErrf("Runs of other builds in %s are kept, and not used: %d. The report command shows them side by side.\n", report.Plain(s.folder.value), older)
 	}
 	minimums, err := opened.FindMinimums(cmd.Context(), announced(cmd, inChild.unobserved))
 	if err != nil {

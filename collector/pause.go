@@ -46,11 +46,12 @@ func (e *Env) TryPause(thread *safepoint.Thread, work func(*Pause)) bool {
 type collection struct {
 	number int
 	cause  string
+	major  bool
 }
 
 func (e *Env) tryPause(thread *safepoint.Thread, partOf collection, work func(*Pause)) bool {
 	pause := &Pause{env: e, Cause: partOf.cause}
-	event := &metrics.Event{Kind: metrics.Pause, Collection: partOf.number}
+	event := &metrics.Event{Kind: metrics.Pause, Collection: partOf.number, Major: partOf.major}
 	var verifying time.Duration
 	cpu := sched.ProcessCPU() // read outside the pause, which it would lengthen
 	timing, ran := thread.TryStop(func() {

@@ -155,7 +155,15 @@ func (w *Worker) Handshake(callback func(*mutator.Mutator)) {
 }
 
 // BeginCycle makes the worker's coming pauses and phases one collection, with this cause.
-func (w *Worker) BeginCycle(cause string) { w.cycle = collection{int(w.env.collections.Inc()), cause} }
+func (w *Worker) BeginCycle(cause string) {
+	w.cycle = collection{number: int(w.env.collections.Inc()), cause: cause}
+}
+
+// BeginMajorCycle is BeginCycle for a collection of both generations, under a design that also has minor cycles.
+func (w *Worker) BeginMajorCycle(cause string) {
+	w.BeginCycle(cause)
+	w.cycle.major = true
+}
 
 func (w *Worker) takeShifts() []metrics.Shift {
 	shifts := append([]metrics.Shift(nil), w.shifts...)
@@ -171,7 +179,7 @@ func (w *Worker) Concurrent(name string, phase func()) {
 	cpu := sched.ProcessCPU()
 	event := metrics.Event{
 		Kind: metrics.Concurrent, Name: name, Collection: w.cycle.number, Cause: w.cycle.cause, Thread: w.thread.Name(),
-		UsedBefore: e.Used(), Start: time.Now(),
+		Major: w.cycle.major, UsedBefore: e.Used(), Start: time.Now(),
 	}
 	if strings.HasSuffix(name, Marking) && e.slowMark > 0 {
 		w.AwaitOr(nil, time.After(e.slowMark))

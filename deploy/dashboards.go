@@ -6,6 +6,7 @@
 //
 // Invariants:
 //   - Collectors take turns, so a rate is divided by the time that its collector ran.
+//   - A histogram is queried in both forms: Prometheus drops the classic series when it scrapes the native ones.
 //   - No panel is tied to one collector, phase or space.
 package deploy
 
@@ -45,7 +46,11 @@ func series(metric string, matchers ...string) string {
 func sum(by, vector string) string { return fmt.Sprintf("sum by (%s) (%s)", by, vector) }
 
 func rate(metric string, matchers ...string) string {
-	return "rate(" + series(metric, matchers...) + "[$window])"
+	classic := "rate(" + series(metric, matchers...) + "[$window])"
+	if histogram, isSum := strings.CutSuffix(metric, "_sum"); isSum {
+		return fmt.Sprintf("%s or histogram_sum(%s)", classic, rate(histogram, matchers...))
+	}
+	return classic
 }
 
 // whileRunning is a counter's growth for each second in which its collector ran.
@@ -58,13 +63,13 @@ func whileRunning(by, metric string, matchers ...string) string {
 }
 
 func quantile(q float64, by, histogram string) string {
-	return fmt.Sprintf("histogram_quantile(%g, %s)", q, sum(by+", le", rate(histogram+"_bucket")))
+	return fmt.Sprintf("histogram_quantile(%g, %s) or histogram_quantile(%[1]g, %[3]s)", q, sum(by+", le", rate(histogram+"_bucket")), sum(by, rate(histogram)))
 }
 
 const (
 	closedLoop   = `loop="closed"`
 	openLoop     = `loop="open"`
-	interpolated = "Over the window. Interpolated between bucket ends that go 1, 2, 5, 10."
+	interpolated = "Over the window. Interpolated between bucket ends that go 1, 2, 5, 10, or in native buckets."
 )
 
 func compare() *board {

@@ -149,7 +149,8 @@ func (b *board) logGraph(title, description string, queries ...query) {
 
 // heatmap shows every bucket of a histogram, and colours even a single sample.
 func (b *board) heatmap(title, histogram string) *heatmap.PanelBuilder {
-	counts := sum("le", "increase("+series(histogram+"_bucket")+"[$__rate_interval])")
+	increase := func(metric string) string { return "increase(" + series(metric) + "[$__rate_interval])" }
+	counts := sum("le", increase(histogram+"_bucket")) + " or on () sum(" + increase(histogram) + ")"
 	return place(b, heatmap.NewPanelBuilder()).Title(title).Description("How many of each length. Each row is named by its upper end.").
 		Span(panelWidth).Height(panelHeight + 2).Datasource(source()).MaxDataPoints(150).
 		WithTarget(prometheus.NewDataqueryBuilder().RefId("A").Expr(counts).LegendFormat("{{le}}").Format(prometheus.PromQueryFormatHeatmap).Range()).

@@ -32,17 +32,52 @@ func TestPromtoolAcceptsTheConfigurationAndEveryAlertFires(t *testing.T) {
 }
 
 // startPrometheus runs the shipped configuration, with another target and faster scrapes.
-func startPrometheus(t *testing.T, target string) (address string) {
+func startPrometheus(t *testing.T, target string, flags ...string) (address string) {
 	t.Helper()
 	folder := t.TempDir()
 	config := strings.NewReplacer(
-		"bench:9464", target, "scrape_interval: 1s", "scrape_interval: 200ms", "rules.yml", must(filepath.Abs("prometheus/rules.yml"))(t),
+		"bench:9464", target, "scrape_interval: 1s", "scrape_interval: 200ms", "evaluation_interval: 10s", "evaluation_interval: 200ms", "rules.yml", must(filepath.Abs("prometheus/rules.yml"))(t),
 	).Replace(string(must(os.ReadFile("prometheus/prometheus.yml"))(t)))
 	path := filepath.Join(folder, "prometheus.yml")
 	if err := os.WriteFile(path, []byte(config), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return start(t, "Listening on", "prometheus", "--config.file", path, "--storage.tsdb.path", folder, "--web.listen-address", "127.0.0.1:0")
+	return start(t, "Listening on", "prometheus", append(flags, "--config.file", path, "--storage.tsdb.path", folder, "--web.listen-address", "127.0.0.1:0")...)
+}
+
+// withBothHistograms runs a test on a Prometheus that scrapes classic histograms, and on one that scrapes native ones.
+func withBothHistograms(t *testing.T, bench string, test func(t *testing.T, prometheus string)) {
+	t.Helper()
+	for form, flags := range map[string][]string{"classic": nil, "native": {"--enable-feature=native-histograms"}} {
+		t.Run(form, func(t *testing.T) {
+			prometheus := startPrometheus(t, bench, flags...)
+			test(t, prometheus)
+			if classic := numbers(t, prometheus, "gclab_pause_seconds_bucket") > 0; classic != (flags == nil) {
+				t.Errorf("there are classic series: %t", classic)
+			}
+		})
+	}
+}
+
+// await polls until a query has this many series, for far longer than that should take.
+func await(t *testing.T, prometheus, expression string, series int) {
+	t.Helper()
+	deadline := time.Now().Add(2 * time.Minute)
+	for polls := time.Tick(200 * time.Millisecond); numbers(t, prometheus, expression) < series; {
+		if (<-polls).After(deadline) {
+			t.Fatalf("no data for %s", expression)
+		}
+	}
+}
+
+func TestTheAlertsOnHistogramsFireInARealPrometheus(t *testing.T) {
+	t.Parallel()
+	need(t, "prometheus", "prometheus")
+	bench := serve(t, "--collectors", "zgc", "--workload", "ring", "--size", "100", "--heap", "16m", "--rate", "100000", "--duration", "1500ms",
+		"--inject", "freeze=300ms", "--inject", "slow-mark=300ms")
+	withBothHistograms(t, bench, func(t *testing.T, prometheus string) {
+		await(t, prometheus, `count by (alertname) (ALERTS{alertname=~"GCLabLongPause|GCLabMutatorsStalled"})`, 2)
+	})
 }
 
 // numbers returns how many series of a query have a value that is a number.
@@ -95,15 +130,16 @@ func TestEveryDashboardQueryHasDataInARealPrometheus(t *testing.T) {
 	t.Parallel()
 	need(t, "prometheus", "prometheus")
 	bench := serve(t, "--workload", "trees", "--size", "8", "--heap", "32m", "--duration", "250ms")
-	prometheus := startPrometheus(t, bench)
+	withBothHistograms(t, bench, expectEveryQueryToHaveData)
+	_, metrics := get(t, "http://"+bench+"/metrics")
+	promtool(t, metrics, "check", "metrics")
+}
 
-	// Wait, with the test's own deadline, until both collectors have been seen to pause and to work in both loops.
-	const seen = `(sum by (collector, loop) (increase(gclab_operations_total[1m])) > 0)
-		and on (collector) (sum by (collector) (increase(gclab_pause_seconds_count[1m])) > 0)
-		and on (collector) (increase(gclab_operation_latency_seconds_count[1m]) > 0)`
-	for polls := time.Tick(200 * time.Millisecond); numbers(t, prometheus, seen) < 4; <-polls {
-		get(t, "http://"+bench+"/metrics") // fails the test if bench has ended
-	}
+func expectEveryQueryToHaveData(t *testing.T, prometheus string) {
+	// Wait until both collectors have been seen to pause and to work in both loops.
+	await(t, prometheus, `(sum by (collector, loop) (increase(gclab_operations_total[1m])) > 0)
+		and on (collector) ((increase(gclab_pause_seconds_count[1m]) or histogram_count(increase(gclab_pause_seconds[1m]))) > 0)
+		and on (collector) ((increase(gclab_operation_latency_seconds_count[1m]) or histogram_count(increase(gclab_operation_latency_seconds[1m]))) > 0)`, 4)
 
 	answers := func(expression, collector string) bool {
 		return numbers(t, prometheus, strings.NewReplacer(
@@ -122,11 +158,5 @@ func TestEveryDashboardQueryHasDataInARealPrometheus(t *testing.T) {
 		if t.Logf("%s has %d queries", file, len(all)); len(all) == 0 {
 			t.Fail()
 		}
-	}
-
-	_, metrics := get(t, "http://"+bench+"/metrics")
-	promtool(t, metrics, "check", "metrics")
-	if _, rules := get(t, "http://"+prometheus+"/api/v1/rules"); !bytes.Contains(rules, []byte("GCLabMutatorsStalled")) {
-		t.Errorf("the rules were not loaded: %s", rules)
 	}
 }

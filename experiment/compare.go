@@ -5,29 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 )
 
 // Runner does one run, with the results and errors of [Catalog.Run].
 type Runner func(context.Context, Spec) (*Result, error)
-
-// Within returns a runner that stops a run at a time limit, set-up included, as [TimedOut].
-func (run Runner) Within(limit time.Duration) Runner {
-	return func(ctx context.Context, spec Spec) (*Result, error) {
-		limited, cancel := context.WithTimeout(ctx, limit)
-		defer cancel()
-		result, err := run(limited, spec)
-		if err != nil && limited.Err() != nil && ctx.Err() == nil && KindOf(err) == OtherFailure {
-			return nil, TimeOut(limit)
-		}
-		return result, err
-	}
-}
-
-// TimeOut returns the failure of a run that reached a limit.
-func TimeOut(limit time.Duration) *Failure {
-	return &Failure{Kind: TimedOut, Message: fmt.Sprintf("stopped at the time limit of %v", limit)}
-}
 
 // Comparison is a set of runs, in the order in which they were made.
 type Comparison struct {
@@ -40,6 +21,8 @@ type Comparison struct {
 	Controls []*Result `json:"idle_controls,omitempty"`
 	// LatencyLimit, if set, asks reports for the highest rate that meets it.
 	LatencyLimit LatencyLimit `json:"latency_limit,omitzero"`
+	// Copies counts the runs that [Comparison.DropCopies] has dropped.
+	Copies int `json:"-"`
 }
 
 // Add takes in another comparison's runs.

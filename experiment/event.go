@@ -16,6 +16,8 @@ type Event struct {
 	Cause string       `json:"cause,omitempty"`
 	// Collection numbers, from 1, the collection that a pause or phase is part of.
 	Collection int `json:"collection,omitempty"`
+	// Major says that it is of both generations, under a design that also has minor cycles.
+	Major bool `json:"major,omitempty"`
 	// Start counts from the start of the timed part.
 	Start   Seconds `json:"start_seconds"`
 	Seconds Seconds `json:"seconds"`
@@ -54,7 +56,7 @@ func newShifts(measured []metrics.Shift, origin time.Time) []Shift {
 
 func newEvent(e metrics.Event, origin time.Time) Event {
 	return Event{
-		Kind: e.Kind, Name: e.Name, Cause: e.Cause, Collection: e.Collection,
+		Kind: e.Kind, Name: e.Name, Cause: e.Cause, Collection: e.Collection, Major: e.Major,
 		Start: SecondsOf(e.Start.Sub(origin)), Seconds: SecondsOf(e.Duration),
 		SafepointWait: SecondsOf(e.SafepointWait), Thread: e.Thread, EvacuationFailed: e.EvacuationFailed,
 		UsedBefore: e.UsedBefore, UsedAfter: e.UsedAfter, User: SecondsOf(e.CPU.User), System: SecondsOf(e.CPU.System),

@@ -12,6 +12,9 @@ import (
 // ErrInterrupted comes with whatever had been measured when a context ended.
 var ErrInterrupted = errors.New("interrupted")
 
+// ErrRebuilt refuses a run that other code would do than did the earlier ones.
+var ErrRebuilt = errors.New("the program has been rebuilt or removed since it started: start it again")
+
 // FailureKind sorts failures by what a user should do about them.
 type FailureKind string
 

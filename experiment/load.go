@@ -22,10 +22,10 @@ import (
 const MaxFileSize = 1 * heap.GiB
 
 // Load reads saved results and comparisons as one comparison. A folder stands
-// for the files that a sweep saved in it, and a run that is in two folders counts once.
+// for the files that a sweep saved in it, and a run that is in several files counts once.
 func Load(paths ...string) (*Comparison, error) {
 	all := &Comparison{Format: Format, Runs: []*Result{}}
-	seen := map[[sha256.Size]byte]bool{}
+	seen := map[fileContent]bool{}
 	for _, path := range paths {
 		files, swept, err := filesOf(path)
 		if err != nil {
@@ -36,23 +36,32 @@ func Load(paths ...string) (*Comparison, error) {
 			if file.err != nil {
 				return nil, file.err
 			}
-			if !swept || !seen[file.sum] || len(file.Runs) == 0 {
-				seen[file.sum] = true
-				all.Add(file.Comparison)
+			if seen[file.content] {
+				file.Failures = nil
 			}
+			seen[file.content] = true
+			all.Add(file.Comparison)
 		}
 		if swept {
 			slices.SortStableFunc(all.Runs[first:], func(a, b *Result) int { return a.Started.Compare(b.Started) })
 		}
 	}
+	all.DropCopies()
 	return all, nil
+}
+
+// fileContent tells a copy of a file, by which alone a copy of a failure can be known.
+type fileContent struct {
+	sum [sha256.Size]byte
+	// name is set if the file holds no run: a sweep's repeats that failed differ in nothing else.
+	name string
 }
 
 // loaded is what a file held, or why it was refused.
 type loaded struct {
 	*Comparison
-	sum [sha256.Size]byte
-	err error
+	content fileContent
+	err     error
 }
 
 // loadEach reads files on every core, and keeps their order.
@@ -79,7 +88,11 @@ func loadFile(path string) loaded {
 	if err != nil {
 		return loaded{err: fmt.Errorf("%s: %w", path, err)}
 	}
-	return loaded{Comparison: c, sum: sha256.Sum256(text)}
+	content := fileContent{sum: sha256.Sum256(text)}
+	if len(c.Runs) == 0 {
+		content.name = filepath.Base(path)
+	}
+	return loaded{Comparison: c, content: content}
 }
 
 func filesOf(path string) (files []string, isFolder bool, err error) {

@@ -50,7 +50,7 @@ func TestASavedResultLoadsWhateverSavedIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		c, err := experiment.Load(save(t, text), comparison)
-		if err != nil || len(c.Runs) != 2 || marshal(t, c.Runs[0]) != want || marshal(t, c.Runs[1]) != want {
+		if err != nil || len(c.Runs) != 1 || c.Copies != 1 || marshal(t, c.Runs[0]) != want {
 			t.Errorf("%v: %+v, %v", as, c, err)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
 	"github.com/shirou/gopsutil/v4/cpu"
@@ -14,35 +13,6 @@ import (
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
 )
-
-// Build identifies the program that made a result.
-type Build struct {
-	Go       string `json:"go"`
-	Module   string `json:"module,omitempty"`
-	Version  string `json:"version,omitempty"`
-	Revision string `json:"revision,omitempty"`
-	// Modified says that the checkout had changes beyond Revision.
-	Modified bool   `json:"modified,omitempty"`
-	Tags     string `json:"tags,omitempty"`
-	Race     bool   `json:"race,omitempty"`
-}
-
-// ThisBuild describes the running program.
-func ThisBuild() Build {
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return Build{Go: runtime.Version()}
-	}
-	settings := map[string]string{}
-	for _, setting := range info.Settings {
-		settings[setting.Key] = setting.Value
-	}
-	return Build{
-		Go: info.GoVersion, Module: info.Main.Path, Version: info.Main.Version,
-		Revision: settings["vcs.revision"], Modified: settings["vcs.modified"] == "true",
-		Tags: settings["-tags"], Race: settings["-race"] == "true",
-	}
-}
 
 // Machine describes where a result was made. What the system does not tell is absent.
 type Machine struct {

@@ -2,61 +2,137 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
 )
 
-// minHeapPrecision is the share of the heap, if over 1 MiB, within which a search ends.
-const minHeapPrecision = 50
+const (
+	// minHeapPrecision is the share of the heap, if over 1 MiB, within which a search ends.
+	minHeapPrecision = 50
+	// Confirmations is how many runs a search does in the heaps on either side of its answer.
+	Confirmations = 3
+)
 
-// MinHeap is the smallest heap in which a run was seen to complete.
+// MinHeap is the smallest heap in which a run completed every time. Near it, a concurrent
+// or parallel collector completes in some runs and not in others.
 type MinHeap struct {
-	// Spec has that heap.
+	// Spec has that heap, which is 0 if the search was interrupted before any completed.
 	Spec
+	// Sometimes is the smallest heap in which any run completed.
+	Sometimes heap.Size `json:"sometimes_bytes,omitempty"`
 	// TooSmall is the largest heap that failed, and Why says how. Both are
 	// absent if the run completes in the least heap that the collector takes.
 	TooSmall heap.Size   `json:"too_small_bytes,omitempty"`
 	Why      FailureKind `json:"failure,omitempty"`
 	Runs     int         `json:"runs"`
+	// Partial says that the search was interrupted, so that Heap is only an upper bound.
+	Partial bool `json:"partial,omitempty"`
 }
 
-// FindMinHeap doubles spec's heap until the run completes, and then bisects.
-// It takes it that a run which completes in one heap does in every larger one.
+// FindMinHeap doubles spec's heap until the run completes, bisects, and then confirms both sides
+// with repeats. If it is interrupted, it returns what it has found with [ErrInterrupted].
 func (c Catalog) FindMinHeap(ctx context.Context, spec Spec, run Runner) (MinHeap, error) {
 	design, err := c.Collector(spec.Collector)
 	if err != nil {
 		return MinHeap{}, err
 	}
-	found := MinHeap{Spec: spec}
-	found.Heap = 0
-	// The bounds are in MiB. A high of 0 is not known yet.
-	low, high := (design.MinHeap-1)/heap.MiB, heap.Size(0)
-	next := (spec.Heap + heap.MiB - 1) / heap.MiB
-	for high == 0 || high-low > max(1, high/minHeapPrecision) {
-		spec.Heap, spec.PreTouch = next*heap.MiB, false
-		if free := collector.FreeMemory(); high == 0 && (spec.Heap > design.MaxHeap || free > 0 && spec.Heap > free) {
-			return found, &Failure{Kind: OutOfMemory, Message: fmt.Sprintf("no heap is enough: %v is more than the collector or the machine has room for", spec.Heap)}
-		}
-		// Options such as a region's size can rule out a small heap.
-		err, kind := c.Check(spec), OutOfMemory
-		if err == nil {
-			found.Runs++
-			_, err = run(ctx, spec)
-			kind = KindOf(err)
-		}
-		switch {
-		case err == nil:
-			high, found.Heap = next, spec.Heap
-		case kind == OutOfMemory || kind == TimedOut && high > 0:
-			low, found.TooSmall, found.Why = next, spec.Heap, kind
+	s := &heapSearch{catalog: c, run: run, found: MinHeap{Spec: spec}, least: design.MinHeap.AlignUp(heap.MiB), most: design.MaxHeap}
+	// The rest of the free memory is for side tables, and keeps the run clear of its own guard.
+	if free := collector.FreeMemory(); free > 0 {
+		s.most = max(s.least, min(s.most, (free/3*2).AlignDown(heap.MiB)))
+	}
+	s.found.Heap, s.found.PreTouch = 0, false
+	err = s.find(ctx, min(spec.Heap.AlignUp(heap.MiB), s.most))
+	s.found.Partial = errors.Is(err, ErrInterrupted)
+	return s.found, err
+}
+
+type heapSearch struct {
+	catalog     Catalog
+	run         Runner
+	least, most heap.Size
+	found       MinHeap
+}
+
+func stepAt(size heap.Size) heap.Size {
+	return max(heap.MiB, (size / minHeapPrecision).AlignDown(heap.MiB))
+}
+
+func (s *heapSearch) find(ctx context.Context, next heap.Size) error {
+	found := &s.found
+	for low := s.least - heap.MiB; found.Heap == 0 || found.Heap-low > stepAt(found.Heap); {
+		switch completed, err := s.try(ctx, next); {
+		case err != nil:
+			return err
+		case completed:
+			found.Heap = next
 		default:
-			return found, fmt.Errorf("in %v: %w", spec.Heap, err)
+			low = next
 		}
-		if next = (low + high) / 2; high == 0 {
-			next = 2 * low
+		if next = ((low + found.Heap) / 2).AlignDown(heap.MiB); found.Heap == 0 {
+			next = min(2*low, s.most)
 		}
 	}
-	return found, nil
+	if err := s.confirmAbove(ctx); err != nil {
+		return err
+	}
+	return s.confirmBelow(ctx)
+}
+
+// confirmAbove raises the answer, by ever larger steps, until it has completed in every repeat.
+func (s *heapSearch) confirmAbove(ctx context.Context) error {
+	for passed, step := 1, stepAt(s.found.Heap); passed < Confirmations; {
+		switch completed, err := s.try(ctx, s.found.Heap); {
+		case err != nil:
+			return err
+		case completed:
+			passed++
+		default:
+			s.found.Heap, passed, step = min(s.found.Heap+step, s.most), 0, 2*step
+		}
+	}
+	return nil
+}
+
+// confirmBelow lowers the other end of the range until a heap has failed in every repeat. One run to the time limit is enough.
+func (s *heapSearch) confirmBelow(ctx context.Context) error {
+	for failed := 0; failed < Confirmations && s.found.Sometimes > s.least && s.found.Why != TimedOut; failed++ {
+		switch completed, err := s.try(ctx, max(s.least, s.found.Sometimes-stepAt(s.found.Sometimes))); {
+		case err != nil:
+			return err
+		case completed:
+			failed = -1
+		}
+	}
+	return nil
+}
+
+// try does one run, and notes how it ended.
+func (s *heapSearch) try(ctx context.Context, size heap.Size) (completed bool, err error) {
+	found, spec := &s.found, s.found.Spec
+	spec.Heap = size
+	// Options such as a region's size can rule out a small heap.
+	err, kind := s.catalog.Check(spec), OutOfMemory
+	if err == nil {
+		found.Runs++
+		_, err = s.run(ctx, spec)
+		kind = KindOf(err)
+	}
+	switch exhausted := kind == OutOfMemory || kind == TimedOut && found.Heap > 0; {
+	case err == nil:
+		if found.Sometimes == 0 || size < found.Sometimes {
+			found.Sometimes = size
+		}
+		return true, nil
+	case !exhausted:
+		return false, fmt.Errorf("in %v: %w", size, err)
+	case size >= s.most:
+		return false, &Failure{Kind: OutOfMemory, Message: fmt.Sprintf("no heap is enough: it failed in %v, the most that the collector or the machine has room for", size)}
+	case size > found.TooSmall:
+		found.TooSmall, found.Why = size, kind
+	}
+	return false, nil
 }

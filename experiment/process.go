@@ -54,6 +54,8 @@ type Process struct {
 	// Path and Args start a program that calls [Catalog.RunForParent].
 	Path string
 	Args []string
+	// Name, if set, is what the program is told that it is called.
+	Name string
 	// Output is given whatever the program prints. It may be nil.
 	Output io.Writer
 	// MakeWay keeps the threads of the calling process off the mutators' cores while a run lasts.
@@ -93,6 +95,7 @@ func (p Process) start(ctx context.Context, r request, answers *os.File) (*exec.
 		return nil, err
 	}
 	child := exec.CommandContext(ctx, p.Path, p.Args...)
+	child.Args[0] = cmp.Or(p.Name, p.Path)
 	child.Stdout, child.Stderr, child.ExtraFiles = p.Output, p.Output, []*os.File{answers}
 	// In its own group, the child hears of Ctrl-C once, from its parent.
 	child.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -42,9 +42,11 @@ type Result struct {
 
 	CollectorCPU *Seconds `json:"collector_cpu_seconds,omitempty"`
 	// MutatorCPU is the whole process's processor time, less the collector's.
-	MutatorCPU *Seconds          `json:"mutator_cpu_seconds,omitempty"`
-	PeakHeap   heap.Size         `json:"peak_heap_bytes,omitempty"`
-	Counters   map[string]uint64 `json:"counters,omitempty"`
+	MutatorCPU *Seconds  `json:"mutator_cpu_seconds,omitempty"`
+	PeakHeap   heap.Size `json:"peak_heap_bytes,omitempty"`
+	// FinalHeap is what was in use at the end.
+	FinalHeap heap.Size         `json:"final_heap_bytes,omitempty"`
+	Counters  map[string]uint64 `json:"counters,omitempty"`
 	// Gauges are levels at the end of the timed part.
 	Gauges map[string]uint64 `json:"gauges,omitempty"`
 	// GoCollector is what Go's own collector did meanwhile. None of it is counted as a pause.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,8 @@ func TestRotationTakesTurnsAtOneRateAndKeepsOnlyTheLatest(t *testing.T) {
 	if got := strings.Join(turns[:11], " "); got != "a0 b0 c0 a50 b50 c50 a0 c0 a50 c50 a0" {
 		t.Errorf("the turns were %s", got)
 	}
-	if most != 9 || !last.Partial || len(last.Failures) != 1 || last.Runs[1].Operations != 10_000-8 {
+	if most != 9 || !last.Partial || len(last.Failures) != 1 || last.Runs[0].Collector != "a" || last.Runs[len(last.Runs)-1].Collector != "c" ||
+		slices.ContainsFunc(last.Runs, func(r *experiment.Result) bool { return r.Collector != "b" && r.Operations < 10_000-8 }) {
 		t.Errorf("it kept up to %d runs, and ended with %+v", most, last)
 	}
 }

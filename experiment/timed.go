@@ -28,7 +28,7 @@ type timedPart struct {
 	// later than an event's end, always knows on which side that fell.
 	mu              sync.Mutex
 	first, last     reading
-	peak            heap.Size
+	peak, final     heap.Size
 	goFirst, goLast GoCollector
 	alarm           *time.Timer
 }
@@ -72,7 +72,7 @@ func (t *timedPart) end(h *collector.Runtime) {
 	if !t.last.at.IsZero() {
 		return
 	}
-	t.last, t.peak = read(h), h.TakePeak()
+	t.last, t.final, t.peak = read(h), h.Used(), h.TakePeak()
 	t.goLast = readGoCollector()
 	if t.alarm != nil {
 		t.alarm.Stop()
@@ -144,7 +144,7 @@ func clip(event metrics.Event, from, to time.Time) (clipped metrics.Event, insid
 func (t *timedPart) report(result *Result, totals Sample) {
 	result.Started, result.Seconds, result.Operations = t.first.at.UTC(), totals.At, totals.Operations
 	result.CollectorCPU, result.MutatorCPU = &totals.CollectorCPU, &totals.MutatorCPU
-	result.PeakHeap, result.Counters, result.Gauges = t.peak, totals.Counters, totals.Gauges
+	result.PeakHeap, result.FinalHeap, result.Counters, result.Gauges = t.peak, t.final, totals.Counters, totals.Gauges
 	result.Verification = SecondsOf(t.last.verifying - t.first.verifying)
 	result.GoCollector = new(t.goLast.plus(-1, t.goFirst))
 	result.Events = append(Events{}, t.events...)

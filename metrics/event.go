@@ -34,6 +34,8 @@ type Event struct {
 	Collection int
 	// Cause says what set the collection off, such as "G1 Humongous Allocation".
 	Cause string
+	// Major says that the collection is of both generations, under a design that also has minor cycles.
+	Major bool
 	// EvacuationFailed says that a pause had to leave some objects in place.
 	EvacuationFailed bool
 

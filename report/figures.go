@@ -71,7 +71,10 @@ func (g *grid) chapters() []chapter {
 	taken := map[string]int{}
 	for _, topic := range chapters {
 		for i := range topic.Figures {
-			name := &topic.Figures[i].Name
+			figure := &topic.Figures[i]
+			load, _, _ := strings.Cut(figure.Caption, ". ")
+			figure.Chart = figure.Chart.WithFooter(present(figure.Title+": "+strings.TrimSuffix(load, "."), phrase(g.common[:traitMachine]...))...)
+			name := &figure.Name
 			*name = FileName(*name)
 			if taken[*name]++; taken[*name] > 1 {
 				*name += fmt.Sprint("_", taken[*name])

@@ -78,5 +78,6 @@ func parameters(r *experiment.Result) []parameter {
 		{"huge_pages", known(strconv.FormatBool(r.HugePages))}, {"pre_touch", known(strconv.FormatBool(r.PreTouch))},
 		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", either(r.Definition == nil, "", "#"+r.Edition())},
 		{"warm_up", given(float64(r.WarmUp))}, {"cores_asked", given(float64(r.Cores))},
+		{"build", either(r.Build.Identity() == "", "", "#"+r.Build.Identity())},
 	}
 }

@@ -1,17 +1,30 @@
 package report
 
-import "example.com/gclab/experiment"
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/gclab/experiment"
+)
 
 // MinHeaps returns a line for each collector's smallest heap on one workload.
 func MinHeaps(found []experiment.MinHeap) string {
 	work := traitsOf(&experiment.Result{Spec: found[0].Spec})
-	o := overview{Title: wrap(phrase(work[:traitHeap]...)), Headings: []string{"Minimum heap", "Largest that failed", "Runs"}}
+	o := overview{Title: wrap(phrase(work[:traitHeap]...)), Headings: []string{"Minimum heap", "Range", "Largest that failed", "Runs"}}
+	notes := []string{fmt.Sprintf("The minimum completed %d runs of %[1]d. The range starts at the smallest heap that completed any.", experiment.Confirmations)}
 	for _, m := range found {
-		failed := m.TooSmall.String() + " (" + failureWords(m.Why) + ")"
-		if m.TooSmall == 0 {
-			failed, o.Footnote = "none", "Where none failed, the minimum is the least heap that the collector takes."
+		minimum, spread := m.Heap.String(), either(m.Sometimes < m.Heap, m.Sometimes.String()+"–", "")+m.Heap.String()
+		failed := either(m.TooSmall == 0, "none", m.TooSmall.String()+" ("+failureWords(m.Why)+")")
+		switch {
+		case m.Partial:
+			minimum, spread = either(m.Heap == 0, "unknown", "at most "+minimum), absent
+			notes = append(notes, "Partial: the search under "+m.Collector+" was interrupted.")
+		case m.TooSmall == 0:
+			notes = append(notes, "Where none failed, the minimum is the least heap that the collector takes.")
 		}
-		o.Lines = append(o.Lines, line{m.Collector, []string{m.Heap.String(), failed, count(m.Runs)}})
+		o.Lines = append(o.Lines, line{m.Collector, []string{minimum, spread, failed, count(m.Runs)}})
 	}
+	o.Footnote = strings.TrimSpace(wrap(slices.Compact(notes)...))
 	return paragraphs(o.String())
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/gclab/experiment"
 )
@@ -46,10 +47,13 @@ func checksums(c *experiment.Comparison) string {
 func LogNotes(c *experiment.Comparison) []string {
 	type remark struct{ log, text string }
 	var remarks []remark
+	traits := traitsOfAll(c.Runs)
 	for _, r := range c.Runs {
 		if r.Log != nil {
+			// A report is for sharing, so it has only as much of a path as tells the logs apart.
+			short := traits[r][traitWorkload]
 			for _, text := range r.Log.Notes {
-				remarks = append(remarks, remark{r.Log.Name, text})
+				remarks = append(remarks, remark{short, strings.ReplaceAll(text, r.Log.Name, short)})
 			}
 		}
 	}

@@ -23,7 +23,7 @@ var (
 
 // page is what the template shows. The template escapes every string in it.
 type page struct {
-	Title                    string
+	Title, Status            string
 	Setting, Findings, Notes []string
 	Columns                  []pageColumn
 	Tables                   []pageTable
@@ -68,10 +68,13 @@ func split(columns []pageColumn, sections [][]line) (tables []pageTable) {
 }
 
 // HTML returns one page that needs no other file and no network.
-func HTML(c *experiment.Comparison) ([]byte, error) {
+func HTML(c *experiment.Comparison) ([]byte, error) { return LiveHTML(c, "") }
+
+// LiveHTML is HTML for a comparison that is still going on, headed by a line that says how far it has come.
+func LiveHTML(c *experiment.Comparison, status string) ([]byte, error) {
 	hash := sha256.Sum256([]byte(pageScript))
 	p := page{
-		Title: "Nothing has been measured yet",
+		Title: "Nothing has been measured yet", Status: Plain(status),
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	if g := newGrid(c.Runs); g != nil {

@@ -130,3 +130,28 @@ func TestExportsKeepShortPausesAndAwkwardNames(t *testing.T) {
 		t.Errorf("%s: %v", line.Name, line.Values)
 	}
 }
+
+func TestHeapInUseGoesOnAfterTheLastCollection(t *testing.T) {
+	r := closed("g1", 3, experiment.Events{{Kind: metrics.Pause, Start: 1, UsedBefore: 20, UsedAfter: 10}})
+	r.HeapMap, r.FinalHeap = &experiment.HeapMap{Frames: []experiment.Frame{{At: 0.5, Used: 15}, {At: 2, Used: 40}}}, 50
+	if used, _ := heapLevels(r); fmt.Sprint(used.Points) != "[{0.5 15} {1 20} {1 10} {2 40} {3 50}]" {
+		t.Error(used.Points)
+	}
+}
+
+func TestAChartNamesItsCollectorAndRateWhereverItIsTaken(t *testing.T) {
+	figures := Figures(open(closed("zgc", 10, events(metrics.Pause, 3, 0.001)), 1000).Alone())
+	for _, figure := range figures {
+		expect(t, figure.Chart.SVG(), "zgc", "100,000 ops/s", "lru, size 10")
+	}
+	if len(figures) < 5 {
+		t.Errorf("only %d figures", len(figures))
+	}
+}
+
+func TestRunsOfDifferentBuildsAreNotPooled(t *testing.T) {
+	before, after := closed("g1", 1), closed("g1", 2)
+	before.Machine.Cores, after.Machine.Cores, before.Build.Digest, after.Build.Digest = 1, 1, "aaaaaaaa", "bbbbbbbb"
+	expect(t, compared(before, after), "build aaaaaa build bbbbbb", "!2 runs,")
+	expect(t, string(rendered(t, Benchmarks, before, after)), "build=#aaaaaaaa", "build=#bbbbbbbb")
+}

@@ -24,15 +24,11 @@ func runAxis(r *experiment.Result) chart.Axis {
 	return chart.Axis{Label: "Time", Max: float64(r.Seconds), Format: timeLabel}
 }
 
-func timeline(s subject) []Figure {
-	r := s.Runs[0]
-	if r.Seconds == 0 {
-		return nil
-	}
-	used, live := chart.Level{Name: "Heap in use"}, chart.Level{Name: "Not known to be dead, at each survey"}
-	top := r.Heap
+// heapLevels returns every reading of the heap that a run has, in the order of time.
+func heapLevels(r *experiment.Result) (used, live chart.Level) {
+	used.Name, live.Name = "Heap in use", "Not known to be dead, at each survey"
 	note := func(level *chart.Level, at experiment.Seconds, size heap.Size) {
-		level.Points, top = append(level.Points, chart.Point{X: float64(at), Y: float64(size)}), max(top, size)
+		level.Points = append(level.Points, chart.Point{X: float64(at), Y: float64(size)})
 	}
 	for _, e := range r.Events {
 		if e.UsedBefore > 0 && r.Log == nil {
@@ -46,15 +42,29 @@ func timeline(s subject) []Figure {
 			note(&used, use.End, use.After)
 		}
 	}
-	if quiet := len(used.Points) == 0; r.HeapMap != nil {
+	if r.HeapMap != nil {
 		for _, f := range r.HeapMap.Frames {
 			note(&live, f.At, f.Live)
-			if quiet {
-				note(&used, f.At, f.Used)
-			}
+			note(&used, f.At, f.Used)
 		}
 	}
+	if r.FinalHeap > 0 {
+		note(&used, r.Seconds, r.FinalHeap)
+	}
 	slices.SortStableFunc(used.Points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
+	return used, live
+}
+
+func timeline(s subject) []Figure {
+	r := s.Runs[0]
+	if r.Seconds == 0 {
+		return nil
+	}
+	used, live := heapLevels(r)
+	top := r.Heap
+	for _, point := range slices.Concat(used.Points, live.Points) {
+		top = max(top, heap.Size(point.Y))
+	}
 	lanes := []chart.Lane{{Name: "Pauses", Spans: covered(r, metrics.Pause)}}
 	if spans := covered(r, metrics.Concurrent); len(spans) > 0 {
 		lanes = append(lanes, chart.Lane{Name: "Concurrent", Shade: chart.Pale, Spans: spans})

@@ -50,7 +50,8 @@ func traitsOf(r *experiment.Result) (t traits) {
 		t[traitMachine] = either(m.Cores > 0, plural(m.Cores, "core"), "")
 	} else if m.Cores > 0 {
 		t[traitMachine] = plural(m.Cores, "core") + " of " + phrase(m.CPU, m.OS+"/"+m.Arch)
-		t[traitBuild] = phrase(b.Go, fmt.Sprintf("%.7s", b.Revision)+either(b.Modified, "+", ""), b.Tags, either(b.Race, "race", ""))
+		t[traitBuild] = phrase(b.Go, fmt.Sprintf("%.7s", b.Revision)+either(b.Modified, "+", ""), b.Tags, either(b.Race, "race", ""),
+			either(b.Identity() == "", "", fmt.Sprintf("build %.6s", b.Identity())))
 	}
 	for i := range t {
 		t[i] = Plain(t[i])

@@ -107,3 +107,9 @@ func wakeInKernel(word *uint32, all bool) {
 	}
 	_, _, _ = unix.RawSyscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWake, most) // fails only for a bad address
 }
+
+// ChildIsStopped reports whether a signal has suspended any child of this process.
+func ChildIsStopped() bool {
+	var info unix.Siginfo
+	return unix.Waitid(unix.P_ALL, 0, &info, unix.WSTOPPED|unix.WNOHANG|unix.WNOWAIT, nil) == nil && info.Signo != 0
+}

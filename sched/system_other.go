@@ -11,6 +11,9 @@ import (
 
 func allowedCores() ([]Core, error) { return nil, errors.ErrUnsupported }
 
+// ChildIsStopped is known only on Linux.
+func ChildIsStopped() bool { return false }
+
 // Sleep waits for at least this long.
 func Sleep(length time.Duration) { time.Sleep(length) }
 

@@ -56,7 +56,7 @@ func (z *generational) majorIfDue(w *collector.Worker) {
 	if cause == "" {
 		return
 	}
-	w.BeginCycle(cause)
+	w.BeginMajorCycle(cause)
 	before := z.pages.usage()
 	if request.ClearSoft {
 		z.pages.beginAttempt()

@@ -1,4 +1,5 @@
 # Collectors take turns, so a share of time is divided by the time that the collector ran.
+# A histogram is read in its classic form, or else in its native one.
 groups:
   - name: gclab
     rules:
@@ -17,15 +18,20 @@ groups:
 
       - alert: GCLabLongPause
         expr: |
-          sum by (collector, workload) (increase(gclab_pause_seconds_count[5m]))
-            - sum by (collector, workload) (increase(gclab_pause_seconds_bucket{le="0.2"}[5m])) > 0.5
+          (
+            sum by (collector, workload) (increase(gclab_pause_seconds_count[5m]))
+              - sum by (collector, workload) (increase(gclab_pause_seconds_bucket{le="0.2"}[5m]))
+            or
+            histogram_count(sum by (collector, workload) (increase(gclab_pause_seconds[5m])))
+              * histogram_fraction(0.2, +Inf, sum by (collector, workload) (increase(gclab_pause_seconds[5m])))
+          ) > 0.5
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.collector }} paused for over 200 ms."
 
       - alert: GCLabMutatorsStalled
         expr: |
-          sum by (collector, workload) (rate(gclab_stall_seconds_sum[5m]))
+          sum by (collector, workload) (rate(gclab_stall_seconds_sum[5m]) or histogram_sum(rate(gclab_stall_seconds[5m])))
             / sum by (collector, workload) (rate(gclab_run_seconds_total[5m])) > 0.01
         for: 1m
         labels: {severity: warning}

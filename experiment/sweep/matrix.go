@@ -89,10 +89,10 @@ type job struct {
 	control bool
 }
 
-// identity leaves out pre-touching, which follows the memory that is free at the time.
+// identity names a run by this build. It leaves out pre-touching, which follows the memory that is free at the time.
 func identity(spec experiment.Spec) string {
 	spec.PreTouch = false
-	return experiment.Digest(spec)
+	return experiment.Digest(spec) + "-" + experiment.ThisBuild().Identity()
 }
 
 // jobs returns a shard's runs in order: each repeat of the whole matrix before the

@@ -3,7 +3,7 @@
 // Invariants:
 //   - A plan is checked whole before any run starts.
 //   - Each outcome is a file of its own, written whole or not at all, and named
-//     for its run. So a kill loses one run at most, and shards can share a folder.
+//     for its run and its build. So a kill loses one run at most, and shards can share a folder.
 //   - All collectors and options of one case are run in turn, in one shard.
 //   - Running out of memory or time is a data point.
 package sweep
@@ -56,6 +56,24 @@ type Plan struct {
 	repeat       int
 	timeLimit    time.Duration
 	latencyLimit experiment.LatencyLimit
+}
+
+// Files returns the workload files that the plan names.
+func (p *Plan) Files() (files []string) {
+	for _, s := range p.subjects {
+		if s.file != "" {
+			files = append(files, s.file)
+		}
+	}
+	return files
+}
+
+// Collectors returns the names of those that it runs.
+func (p *Plan) Collectors() (names []string) {
+	for _, v := range p.variants {
+		names = append(names, v.collector)
+	}
+	return slices.Compact(names)
 }
 
 // Load reads and checks a plan. Workload files are found relative to it.

@@ -33,7 +33,9 @@ type workloadTable struct {
 
 // subject is a workload with the heaps and rates to run it at.
 type subject struct {
-	base  experiment.Spec
+	base experiment.Spec
+	// file is empty for a built-in workload.
+	file  string
 	heaps []heapSize
 	rates []float64
 	// minimum is 0 until it is given or found.
@@ -55,6 +57,9 @@ func (t workloadTable) subject(catalog experiment.Catalog, f file, folder string
 	}
 	if s.base, err = catalog.Standard(t.Name); err != nil {
 		return s, fmt.Errorf("name: %w", err)
+	}
+	if s.base.Definition != nil {
+		s.file = t.Name
 	}
 	s.base.Workers, s.base.HugePages = f.Workers, f.HugePages
 	if err := t.override(&s.base.Settings); err != nil {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -24,6 +25,13 @@ type Sweep struct {
 	pending []job
 	// Outcomes holds what has been saved for this shard, now or before.
 	Outcomes *experiment.Comparison
+}
+
+const minimumPrefix = "minimum-"
+
+// Saves reports whether a file in a sweep's folder would be taken for one of its own.
+func Saves(path string) bool {
+	return filepath.Ext(path) == ".json" || strings.HasPrefix(filepath.Base(path), minimumPrefix)
 }
 
 // Open makes the folder, if need be.
@@ -60,7 +68,7 @@ func (s *Sweep) FindMinimums(ctx context.Context, run experiment.Runner) (found 
 }
 
 func (s *Sweep) minimum(ctx context.Context, spec experiment.Spec, run experiment.Runner) (heap.Size, error) {
-	name := "minimum-" + identity(spec)
+	name := minimumPrefix + identity(spec)
 	var found experiment.MinHeap
 	if text, err := os.ReadFile(filepath.Join(s.folder, name)); !errors.Is(err, fs.ErrNotExist) {
 		if err != nil || json.Unmarshal(text, &found) != nil || found.Heap == 0 {
@@ -92,6 +100,17 @@ func (s *Sweep) Resume() (done, left int, err error) {
 	return done, len(s.pending), nil
 }
 
+// OfOtherBuilds counts the runs in the folder that another build made. They are kept, and not used.
+func (s *Sweep) OfOtherBuilds() (runs int) {
+	entries, _ := os.ReadDir(s.folder) // Open has made it
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "run-") && !strings.Contains(name, "-"+experiment.ThisBuild().Identity()+"-") {
+			runs++
+		}
+	}
+	return runs
+}
+
 // deservesRetry is true of a failure that may not be the run's own, and of a time limit that has since changed.
 func (s *Sweep) deservesRetry(f *experiment.Failure) bool {
 	return f.Kind == experiment.OtherFailure || f.Kind == experiment.TimedOut && f.Message != experiment.TimeOut(s.plan.timeLimit).Message
@@ -105,6 +124,9 @@ func (s *Sweep) Run(ctx context.Context, run experiment.Runner) error {
 		case err != nil && ctx.Err() != nil || errors.Is(err, experiment.ErrInterrupted):
 			s.Outcomes.Partial = true
 			return experiment.ErrInterrupted
+		case errors.Is(err, experiment.ErrRebuilt):
+			s.Outcomes.Partial = true
+			return err
 		case err != nil:
 			failure := experiment.NewFailure(j.spec, err)
 			failure.Expected = failure.Kind.Exhausted()

@@ -77,7 +77,7 @@ func (e *Exporter) Add(subject Subject) *Series {
 	s := &Series{
 		pauses: m.histograms("pause_seconds",
 			"Stop-the-world pauses, from the request to stop until the mutators are released.", "phase", subject.Pauses),
-		stalls:         m.histogram("stall_seconds", "Waits of single mutators for memory."),
+		stalls:         m.histogram("stall_seconds", "Waits of single mutators for memory or for relocation."),
 		safepointWaits: m.histogram("safepoint_wait_seconds", "The part of each pause spent waiting for threads to stop."),
 		latencies: registered(m, newBulkHistogram(m.histogramOptions("operation_latency_seconds",
 			"Operations of an open loop, from their planned start to their end."))),

@@ -8,6 +8,7 @@ package chart
 
 import (
 	"bytes"
+	"image"
 	"image/color"
 	"strings"
 
@@ -29,25 +30,36 @@ const (
 	plotHeight vg.Length = 230
 	fontSize   vg.Length = 9
 	lineHeight vg.Length = 14
+	footerSize vg.Length = 7
+	footerLine vg.Length = 10
 	gap        vg.Length = 6
 )
 
 // Greys, from 0 for black.
 const (
-	inkGrey  = 0x22
-	axisGrey = 0x88
-	gridGrey = 0xe6
+	inkGrey    = 0x22
+	footerGrey = 0x66
+	axisGrey   = 0x88
+	gridGrey   = 0xe6
 )
 
 // Chart is a figure that is ready to be drawn.
 type Chart struct {
 	width, height vg.Length
 	legend        []key
-	paint         func(draw.Canvas)
+	// footer says what the chart is of, wherever it is taken.
+	footer []string
+	paint  func(draw.Canvas)
 }
 
 // Wide reports whether the chart is meant for the whole width of a page, and not for half.
 func (c Chart) Wide() bool { return c.width == wide }
+
+// WithFooter returns the chart with these lines of text under it.
+func (c Chart) WithFooter(lines ...string) Chart {
+	c.footer = lines
+	return c
+}
 
 // SVG returns an svg element, which is also a whole file.
 func (c Chart) SVG() string {
@@ -66,24 +78,36 @@ func (c Chart) SVG() string {
 // PDF returns a page of the chart's size, with its font embedded.
 func (c Chart) PDF() ([]byte, error) {
 	canvas := vgpdf.New(c.size())
-	c.render(westernCanvas{canvas})
+	c.render(pdfCanvas{canvas})
 	var out bytes.Buffer
 	_, err := canvas.WriteTo(&out)
 	return out.Bytes(), err
 }
 
-// westernCanvas gives the PDF writer the one encoding that it knows.
-type westernCanvas struct{ *vgpdf.Canvas }
+// pdfCanvas makes up for the ways in which the PDF writer differs from the others.
+type pdfCanvas struct{ *vgpdf.Canvas }
 
-func (c westernCanvas) FillString(face font.Face, at vg.Point, s string) {
+// DrawImage turns the picture over, since the writer draws it with its first row at the bottom.
+func (c pdfCanvas) DrawImage(place vg.Rectangle, picture image.Image) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{Y: place.Min.Y + place.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(place, picture)
+}
+
+// FillString gives the writer the one encoding that it knows.
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 	s, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(s) // it replaces what it would refuse
 	c.Canvas.FillString(face, at, s)
 }
 
 func (c Chart) size() (width, height vg.Length) {
 	_, legendHeight := c.layOutLegend()
-	return c.width, c.height + legendHeight
+	return c.width, c.height + legendHeight + c.footerHeight()
 }
+
+func (c Chart) footerHeight() vg.Length { return footerLine * vg.Length(len(c.footer)) }
 
 func (c Chart) render(canvas vg.CanvasSizer) {
 	whole := draw.New(canvas)
@@ -92,7 +116,13 @@ func (c Chart) render(canvas vg.CanvasSizer) {
 	for i, k := range c.legend {
 		k.draw(whole, vg.Point{X: places[i].X, Y: whole.Max.Y - places[i].Y - lineHeight/2})
 	}
-	c.paint(draw.Crop(whole, 1, -gap, 1, -legendHeight))
+	style := lettering(text.XLeft)
+	style.Color, style.Font.Size = grey(footerGrey), footerSize
+	for i, line := range c.footer {
+		at := vg.Point{X: gap, Y: c.footerHeight() - footerLine*(vg.Length(i)+0.5)}
+		whole.FillText(style, at, shorten(line, (c.width-2*gap)*fontSize/footerSize))
+	}
+	c.paint(draw.Crop(whole, 1, -gap, 1+c.footerHeight(), -legendHeight))
 }
 
 // painter is a plotter made of a function, which is given the axes' transforms.

@@ -23,6 +23,8 @@ type dialect struct {
 	phaseStartTags, phaseEndTags string
 	// sizesEveryPause says that the pauses of a cycle also give the heap's size.
 	sizesEveryPause bool
+	// cpuAfterPhases says that a concurrent phase is followed by its processor time, as a pause is.
+	cpuAfterPhases bool
 	// failure follows the cause of a pause that left objects in place.
 	failure string
 	// cycleTitle, if set, names a concurrent cycle by its first event. It ends with
@@ -46,7 +48,7 @@ func dialectOf(collector string) dialect {
 	case is("shenandoah"):
 		d.name, d.phaseStartTags, d.sizesEveryPause = "Shenandoah", "gc,start", false
 	case is("cms"):
-		d.name = "Concurrent Mark Sweep"
+		d.name, d.cpuAfterPhases = "Concurrent Mark Sweep", true
 	case is("serial"):
 		d.name = "Serial"
 	case is("parallel"):
@@ -61,7 +63,7 @@ func (d dialect) aborts(e experiment.Event) bool { return d.abortPhase != "" && 
 
 func zgcTitle(first experiment.Event) string {
 	switch generation, _, _ := strings.Cut(first.Name, ": "); {
-	case generation == "O" || strings.HasSuffix(first.Name, "(Major)"):
+	case first.Major || generation == "O" || strings.HasSuffix(first.Name, "(Major)"):
 		return major + causeOf(first)
 	case strings.EqualFold(generation, "y"):
 		return minor + causeOf(first)

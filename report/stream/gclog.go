@@ -39,6 +39,8 @@ type gcLogRun struct {
 type cycle struct {
 	title string
 	first experiment.Event
+	// generation is the first event of the part that is under way, if the cycle is generational.
+	generation *experiment.Event
 }
 
 func (r *gcLogRun) line(at experiment.Seconds, tags, message string) {
@@ -64,7 +66,7 @@ func (r *gcLogRun) Event(e experiment.Event) {
 	r.openCycle(id, e)
 	switch title := id + titleOf(e); {
 	case r.phasesOnly:
-		r.line(e.End(), "gc,phases", title+" "+length)
+		r.zgcPhase(id, e)
 	case r.aborts(e):
 		r.line(e.End(), r.phaseEndTags, title)
 	case e.Kind == metrics.Concurrent:
@@ -80,14 +82,43 @@ func (r *gcLogRun) Event(e experiment.Event) {
 		}
 		r.line(e.End(), "gc", title+" "+length)
 	}
+	// Viewers take this line for the end of a pause's record.
+	if measured := e.User+e.System > 0; measured && !r.phasesOnly && (e.Kind == metrics.Pause || r.cpuAfterPhases) {
+		r.line(e.End(), "gc,cpu", fmt.Sprintf("%sUser=%.2fs Sys=%.2fs Real=%.2fs", id, e.User, e.System, e.Seconds))
+	}
 	r.closeCycle(id, e)
+}
+
+// zgcPhase writes a pause or phase. With two generations, it also writes the lines around each one's part of a cycle.
+func (r *gcLogRun) zgcPhase(id string, e experiment.Event) {
+	prefix, name, generational := strings.Cut(e.Name, ": ")
+	c := r.cycles[e.Collection]
+	if !generational || c == nil {
+		r.line(e.End(), "gc,phases", id+e.Name+" "+milliseconds(e.Seconds))
+		return
+	}
+	part := "Young Generation"
+	if prefix == "O" {
+		part = "Old Generation"
+	} else if strings.HasPrefix(c.title, minor) {
+		prefix = "y"
+	}
+	if id += prefix + ": "; c.generation == nil {
+		c.generation = &e
+		r.line(e.Start, "gc,phases", id+part)
+	}
+	r.line(e.End(), "gc,phases", id+name+" "+milliseconds(e.Seconds))
+	if first := c.generation; name == r.lastPhase {
+		r.line(e.End(), "gc,phases", fmt.Sprintf("%s%s %s->%s %.3fs", id, part, r.share(first.UsedBefore), r.share(e.UsedAfter), e.End()-first.Start))
+		c.generation = nil
+	}
 }
 
 func (r *gcLogRun) openCycle(id string, e experiment.Event) {
 	if r.cycleTitle == nil || r.cycles[e.Collection] != nil || standsAlone(e) {
 		return
 	}
-	c := &cycle{r.cycleTitle(e), e}
+	c := &cycle{title: r.cycleTitle(e), first: e}
 	r.cycles[e.Collection] = c
 	tags := "gc"
 	if c.title == oneGeneration+causeOf(e) {

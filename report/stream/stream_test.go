@@ -209,3 +209,36 @@ func TestATraceHasATrackForEachMutatorAndWorker(t *testing.T) {
 		}
 	}
 }
+
+func TestProcessorTimeFollowsEachPauseAndEachPhaseOfCMS(t *testing.T) {
+	events := inTurn("Occupancy", "Pause Remark", "Concurrent Sweep")
+	events[0].User, events[0].System, events[1].User = 0.031, 0.012, 0.5
+	for collector, want := range map[string]int{"g1": 1, "serial": 1, "parallel": 1, "cms": 2, "zgc": 0} {
+		log := written(NewGCLog, result(collector, events...))
+		if strings.Count(log, "gc,cpu") != want || want > 0 && !strings.Contains(log, "ms\n[0.001s][info][gc,cpu      ] GC(0) User=0.03s Sys=0.01s Real=0.00s\n") {
+			t.Errorf("%s:\n%s", collector, log)
+		}
+	}
+}
+
+func TestEachGenerationsPartOfAZGCCycleIsMarked(t *testing.T) {
+	young := []string{"Y: Pause Mark Start", "Y: Concurrent Relocate"}
+	major := inTurn("System.gc()", append(young, "Y: Pause Mark Start (Major)", young[1], "O: Concurrent Mark", "O: Concurrent Relocate")...)
+	for i := range major {
+		major[i].Major = true
+	}
+	part := func(prefix, generation, first string) string {
+		title := prefix + ": " + generation + " Generation"
+		return title + "|" + prefix + ": " + first + "|" + prefix + ": Concurrent Relocate|" + title + " 18M(38%)->6M(12%) 0.002s|"
+	}
+	for want, events := range map[string][]experiment.Event{
+		"Minor Collection (Timer)|" + part("y", "Young", "Pause Mark Start") + "Minor": inTurn("Timer", young...),
+		"Major Collection (System.gc())|" + part("Y", "Young", "Pause Mark Start") + part("Y", "Young", "Pause Mark Start (Major)") +
+			part("O", "Old", "Concurrent Mark") + "Major": major,
+	} {
+		log := regexp.MustCompile(`( 1.000ms)?\n.*GC\(0\) `).ReplaceAllString(written(NewGCLog, result("zgc-gen", events...)), "|")
+		if !strings.Contains(log, want) {
+			t.Errorf("no\n%s\nin\n%s", want, log)
+		}
+	}
+}

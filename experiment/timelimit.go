@@ -1,0 +1,68 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/gclab/sched"
+)
+
+const (
+	limitTick = 100 * time.Millisecond
+	// suspension is a gap between two ticks that a busy machine does not explain.
+	suspension = time.Second
+	// mostAttempts ends the repeating of a run that is suspended every time.
+	mostAttempts = 3
+)
+
+// Within returns a runner that stops a run at a time limit, set-up included, as [TimedOut]. Time in
+// which the run was suspended does not count. Such a run is done again, since its figures would hold that time.
+func (run Runner) Within(limit time.Duration) Runner {
+	return func(ctx context.Context, spec Spec) (*Result, error) {
+		for attempt := 1; ; attempt++ {
+			limited, cancel := context.WithCancel(ctx)
+			watched := make(chan timeWatch)
+			go func() { watched <- watchTime(limited, limit, cancel) }()
+			result, err := run(limited, spec)
+			cancel()
+			switch watch := <-watched; {
+			case ctx.Err() != nil:
+			case watch.suspended && attempt < mostAttempts:
+				continue
+			case watch.expired && err != nil && KindOf(err) == OtherFailure:
+				return nil, TimeOut(limit)
+			}
+			return result, err
+		}
+	}
+}
+
+type timeWatch struct{ expired, suspended bool }
+
+// watchTime counts ticks until ctx ends, and calls expire if they reach the limit first.
+func watchTime(ctx context.Context, limit time.Duration, expire func()) (watch timeWatch) {
+	tick := min(limitTick, limit)
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for last, used := time.Now(), time.Duration(0); ctx.Err() == nil; {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+		}
+		now := time.Now()
+		if gap := now.Sub(last); gap > suspension || sched.ChildIsStopped() {
+			watch.suspended = true
+		} else if used += min(gap, 2*tick); used >= limit && ctx.Err() == nil {
+			watch.expired = true
+			expire()
+		}
+		last = now
+	}
+	return watch
+}
+
+// TimeOut returns the failure of a run that reached a limit.
+func TimeOut(limit time.Duration) *Failure {
+	return &Failure{Kind: TimedOut, Message: fmt.Sprintf("stopped at the time limit of %v", limit)}
+}
