@@ -54,7 +54,7 @@ func (b *budget) wantsClosedRound(done int, specs []Spec, runs []*Result) bool {
 	for i, spec := range atRate(specs, sustainableRate(runs)) {
 		var timed Seconds
 		for _, r := range runs {
-			if r.Spec.sameAs(specs[i]) {
+			if r.sameAs(specs[i]) {
 				throughputs[i], timed = append(throughputs[i], r.Throughput), timed+r.Seconds
 			}
 		}

@@ -32,7 +32,8 @@ func Grow[T any](m *Memory, list []T, more int) []T {
 	}
 	length := max(len(list)+more, listGrowth*cap(list))
 	mapping := mapAt(0, Size(length)*Size(unsafe.Sizeof(list[0])))
-	grown := append(unsafe.Slice((*T)(unsafe.Pointer(&mapping[0])), length)[:0], list...)
+	grown := unsafe.Slice((*T)(unsafe.Pointer(&mapping[0])), length)[:len(list)]
+	copy(grown, list)
 	m.replace(AddressOf(unsafe.SliceData(list)), mapping)
 	return grown
 }

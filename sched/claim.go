@@ -16,10 +16,9 @@ import (
 // core is in use: any user can take one, it needs no file of ours, and it ends with its process.
 type coreFolders string
 
-const (
-	systemFolders coreFolders = "/sys/devices/system/cpu"
-	siblingsFile              = "topology/thread_siblings_list"
-)
+const systemFolders coreFolders = "/sys/devices/system/cpu"
+
+const siblingsFile = "topology/thread_siblings_list"
 
 func (f coreFolders) of(core Core) string { return fmt.Sprintf("%s/cpu%d", f, core) }
 
