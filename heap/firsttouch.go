@@ -9,12 +9,14 @@ type coldArena struct {
 	touched Map[uint32]
 }
 
-// NextUntouched returns the huge page after the one that holds a, if it may have no memory behind it yet, or else 0.
+// NextUntouched returns a huge page beside the one that holds a, if it may have no memory behind it yet, or else 0.
+// Most heaps fill upwards, and G1's eden downwards.
 func (m *Memory) NextUntouched(a Address) Address {
-	next := a.AlignDown(hugePage).Plus(hugePage)
 	for _, arena := range m.cold {
-		if arena.Contains(next) && atomic.LoadUint32(arena.touched.At(next)) == 0 {
-			return next
+		for _, page := range [...]Address{a.AlignDown(hugePage).Plus(hugePage), a.AlignDown(hugePage) - Address(hugePage)} {
+			if arena.Contains(page) && atomic.LoadUint32(arena.touched.At(page)) == 0 {
+				return page
+			}
 		}
 	}
 	return 0
