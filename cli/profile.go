@@ -27,18 +27,20 @@ func (p cpuProfile) check() error {
 	return probe(p.value)
 }
 
-// around does work, under the profiler if the flag was given.
-func (p cpuProfile) around(work func()) error {
+// around does work, under the profiler if the flag was given. The work says whether its profile is worth saving.
+func (p cpuProfile) around(work func() (keep bool)) error {
 	if !p.given {
 		work()
 		return nil
 	}
 	var profile bytes.Buffer
 	err := pprof.StartCPUProfile(&profile)
-	work()
+	keep := work()
 	if err != nil {
 		return err
 	}
-	pprof.StopCPUProfile()
+	if pprof.StopCPUProfile(); !keep {
+		return nil
+	}
 	return save(p.value, profile.Bytes())
 }

@@ -35,7 +35,10 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 		return l.follow(cmd, specs, catalog.RunAlone, func(run experiment.Runner) error {
 			warnIfLong(cmd, specs[0])
 			var result *experiment.Result
-			unsaved := profile.around(func() { result, err = run(cmd.Context(), specs[0]) })
+			unsaved := profile.around(func() bool {
+				result, err = run(cmd.Context(), specs[0])
+				return result == nil || result.Measured()
+			})
 			if result == nil {
 				return fmt.Errorf("%s: %w", specs[0].Collector, err)
 			}

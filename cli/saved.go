@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/jvmlog"
 	"example.com/gclab/report"
 )
@@ -48,7 +49,7 @@ func loadResultsAndLogs(files []string) (*experiment.Comparison, error) {
 			return nil, err
 		case isLog:
 			logFiles = append(logFiles, file)
-		default:
+		case !sweep.IsMinimum(file):
 			results = append(results, file)
 		}
 	}

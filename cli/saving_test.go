@@ -59,12 +59,13 @@ func sending(signal syscall.Signal) func(*os.Process) {
 
 func TestAnInterruptInSetUpLeavesEveryFileAsItWas(t *testing.T) {
 	t.Chdir(t.TempDir())
-	files := []string{"out", "csv", "html", "benchstat", "gc-log", "trace", "hdr-log"}
+	files := []string{"out", "csv", "html", "benchstat", "gc-log", "trace", "hdr-log", "cpu-profile"}
 	for command, want := range map[string]int{"run": 130, "compare": 130, "serve": 0} {
 		args := []string{command, "--workload", "endless", "--heap", "16m", "--listen", "127.0.0.1:0"}
 		for _, name := range files {
-			write(t, name, "good")
-			args = append(args, "--"+name, name)
+			if write(t, name, "good"); command == "run" || name != "cpu-profile" {
+				args = append(args, "--"+name, name)
+			}
 		}
 		if code := atLine(t, "setting up", sending(syscall.SIGINT), "bench", args...); code != want {
 			t.Errorf("%s ended with %d", command, code)

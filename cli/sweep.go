@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -123,12 +122,11 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 func runWithProgress(cmd *cobra.Command, opened *sweep.Sweep, run experiment.Runner, left int) error {
 	progress, began := startProgress(cmd.ErrOrStderr(), left), time.Now()
 	defer progress.end()
-	return opened.Run(cmd.Context(), func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
+	return opened.Run(cmd.Context(), run, func(spec experiment.Spec) {
 		if ended := progress.begun; ended > 0 {
 			each := time.Since(began) / time.Duration(ended)
 			progress.outlook = fmt.Sprintf(", about %v left", max(time.Second, (each*time.Duration(left-ended)).Round(time.Second)))
 		}
 		progress.begin(report.Case(spec))
-		return run(ctx, spec)
 	})
 }

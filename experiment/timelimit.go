@@ -30,6 +30,8 @@ func (run Runner) Within(limit time.Duration) Runner {
 			case ctx.Err() != nil:
 			case watch.suspended && attempt < mostAttempts:
 				continue
+			case watch.suspended:
+				return nil, fmt.Errorf("it was suspended in each of %d attempts, and its figures would hold that time", mostAttempts)
 			case watch.expired && err != nil && KindOf(err) == OtherFailure:
 				return nil, TimeOut(limit)
 			}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,8 +32,13 @@ const minimumPrefix = "minimum-"
 
 // Saves reports whether a file in a sweep's folder would be taken for one of its own.
 func Saves(path string) bool {
-	return filepath.Ext(path) == ".json" || strings.HasPrefix(filepath.Base(path), minimumPrefix)
+	return filepath.Ext(path) == ".json" || IsMinimum(path)
 }
+
+var minimumName = regexp.MustCompile(`^` + minimumPrefix + `[0-9a-f-]{20,}$`)
+
+// IsMinimum reports whether a file is a minimum heap that a sweep saved, and so holds no run.
+func IsMinimum(path string) bool { return minimumName.MatchString(filepath.Base(path)) }
 
 // Open makes the folder, if need be.
 func (p *Plan) Open(folder string, shard Shard) (*Sweep, error) {
@@ -117,8 +123,10 @@ func (s *Sweep) deservesRetry(f *experiment.Failure) bool {
 }
 
 // Run does the runs that are left, and saves each as it ends. An interrupted one is dropped, to be done again.
-func (s *Sweep) Run(ctx context.Context, run experiment.Runner) error {
+// It calls begin before each.
+func (s *Sweep) Run(ctx context.Context, run experiment.Runner, begin func(experiment.Spec)) error {
 	for _, j := range s.pending {
+		begin(j.spec)
 		outcome := s.plan.noOutcomes()
 		switch result, err := run.Within(s.plan.timeLimit)(ctx, j.spec); {
 		case err != nil && ctx.Err() != nil || errors.Is(err, experiment.ErrInterrupted):
