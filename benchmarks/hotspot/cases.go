@@ -80,7 +80,7 @@ func suites() map[string][]job {
 		return job{name, workload.Params{Size: size, Ops: uint64(seconds * rate), Mutators: 1, Seed: 1301}, heapSize, rate}
 	}
 	latency := []job{
-		paced("lru", 30_000, 48*heap.MiB, 700_000), paced("lru", 150_000, 160*heap.MiB, 1_200_000), paced("lru", 900_000, 640*heap.MiB, 600_000),
+		paced("lru", 37_000, 56*heap.MiB, 800_000), paced("lru", 150_000, 160*heap.MiB, 1_200_000), paced("lru", 900_000, 640*heap.MiB, 600_000),
 		paced("ring", 12_000, 80*heap.MiB, 90_000), paced("ring", 60_000, 288*heap.MiB, 250_000), paced("ring", 350_000, 1280*heap.MiB, 600_000),
 	}
 	return map[string][]job{"standard": standard, "untuned": untuned, "latency": latency}

@@ -34,6 +34,8 @@ type pageAllocator struct {
 	stalls    []*stall
 	// handedOut is the size of all pages ever given to mutators.
 	handedOut, oldSize heap.Size
+	// allocated is the part of those that mutators have taken as TLABs and objects.
+	allocated heap.Size
 	// attempts counts the cycles that end a stall or fail it.
 	attempts  uint32
 	thrashing bool
@@ -70,15 +72,17 @@ func (a *pageAllocator) allocate(m *mutator.Mutator, least, want heap.Size) (hea
 			// The page is made only now, so that it is born in the current cycle.
 			a.mu.Lock()
 			span = a.newPage(large, eden, s.granted).allocate(least, want)
+			a.allocated += span.Size()
 			a.mu.Unlock()
 			return span, ""
 		}
 	}
 }
 
-func (a *pageAllocator) allocateOrQueue(class sizeClass, size, least, want heap.Size) (_ heap.Span, _ *stall, attempt uint32) {
+func (a *pageAllocator) allocateOrQueue(class sizeClass, size, least, want heap.Size) (given heap.Span, _ *stall, attempt uint32) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	defer func() { a.allocated += given.Size() }()
 	if class != large {
 		if span := a.shared[eden][class].Load().allocate(least, want); !span.Empty() {
 			return span, nil, 0

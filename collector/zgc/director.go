@@ -25,6 +25,7 @@ type director struct {
 	sampledAt, lastCycleEnd   time.Time
 	sampledTotal              heap.Size
 	usedAfterLastCycle        heap.Size
+	allocatedBeforeLastCycle  heap.Size
 }
 
 // start has a goroutine call collectIfDue at each tick, stall and request, and again whenever that has collected.
@@ -57,13 +58,13 @@ func (d *director) read(u usage, requested string, now time.Time) readings {
 		d.sampledAt, d.sampledTotal = now, u.handedOut
 	}
 	return readings{
-		requested: requested, stalled: u.stalled,
+		requested: requested, stalled: u.stalled, withinOnePage: u.allocated-d.allocatedBeforeLastCycle < granule,
 		young: u.used - u.old, used: u.used, usedAfterLastCycle: d.usedAfterLastCycle, sinceLastCycle: now.Sub(d.lastCycleEnd),
 		allocationRate: d.allocationRate, cycleTime: d.cycleTime,
 	}
 }
 
-func (d *director) ended(start, end time.Time, u usage) {
-	d.lastCycleEnd, d.usedAfterLastCycle = end, u.used
+func (d *director) ended(start, end time.Time, before, after usage) {
+	d.lastCycleEnd, d.usedAfterLastCycle, d.allocatedBeforeLastCycle = end, after.used, before.allocated
 	d.cycleTime.Add(float64(end.Sub(start)))
 }

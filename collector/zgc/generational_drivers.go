@@ -40,7 +40,7 @@ func (z *generational) minorIfDue(w *collector.Worker) bool {
 	z.youngCycle(w, youngKind{})
 	z.turn.Raise()
 	after := z.pages.usage()
-	z.director.ended(start, z.env.Now(), after)
+	z.director.ended(start, z.env.Now(), u, after)
 	z.majorRules.afterMinor(z.env.Now().Sub(start), after)
 	if u.stalled && after.firstStall == u.firstStall {
 		z.majorRules.escalated = after.firstStall

@@ -25,6 +25,8 @@ func TestTriggers(t *testing.T) {
 			allocationRate: steady(mibPerMilli*float64(heap.MiB)/1e6, 10), cycleTime: steady(90e6, 10),
 		}
 	}
+	barelyUsed := warm(951, 1, 0)
+	barelyUsed.withinOnePage = true
 	for i, c := range []struct {
 		readings readings
 		want     string
@@ -37,6 +39,7 @@ func TestTriggers(t *testing.T) {
 		{readings{requested: "System.gc()"}, "System.gc()"},
 		{warm(790, 1, 0), ""},
 		{warm(810, 1, 0), "Allocation Rate"},
+		{barelyUsed, ""},
 		{warm(949, 0, 0), ""},
 		{warm(951, 0, 0), "High Usage"},
 		{warm(401, 0, 4*time.Second), ""},

@@ -61,7 +61,7 @@ func (z *single) collectIfDue(w *collector.Worker) bool {
 	w.BeginCycle(cause)
 	z.runCycle(w, request.ClearSoft)
 	z.pages.endAttempt(before)
-	z.director.ended(start, z.env.Now(), z.pages.usage())
+	z.director.ended(start, z.env.Now(), before, z.pages.usage())
 	z.cycles.Inc()
 	return true
 }

@@ -23,6 +23,8 @@ type readings struct {
 	// requested is the cause that a mutator has given, if any.
 	requested string
 	stalled   bool
+	// withinOnePage says that mutators have allocated less than a page since the last cycle began.
+	withinOnePage bool
 	// young is the part of used that a minor collection looks at.
 	young, used, usedAfterLastCycle heap.Size
 	sinceLastCycle                  time.Duration
@@ -73,6 +75,9 @@ func (t triggers) minorCause(r readings) string {
 		return r.requested
 	case r.young < t.capacity.Percent(smallYoungPercent) || r.used == r.usedAfterLastCycle && r.sinceLastCycle > t.interval:
 		return "" // there is too little to collect, or nothing new
+	case r.withinOnePage:
+		// A cycle takes their page away. Each new one would pass for allocation, and bring on the next cycle.
+		return ""
 	case t.wouldRunOut(r):
 		return rateCause
 	case t.free(r) <= t.capacity.Percent(5):

@@ -6,6 +6,7 @@ import "example.com/gclab/heap"
 type usage struct {
 	// used is the memory in pages, old in old ones, and handedOut all that mutators have ever been given.
 	used, old, handedOut heap.Size
+	allocated            heap.Size
 	stalled              bool
 	firstStall           *stall
 }
@@ -13,7 +14,7 @@ type usage struct {
 func (a *pageAllocator) usage() usage {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	u := usage{used: a.granules.used, old: a.oldSize, handedOut: a.handedOut, stalled: len(a.stalls) > 0}
+	u := usage{used: a.granules.used, old: a.oldSize, handedOut: a.handedOut, allocated: a.allocated, stalled: len(a.stalls) > 0}
 	if u.stalled {
 		u.firstStall = a.stalls[0]
 	}
