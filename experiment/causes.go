@@ -81,17 +81,18 @@ func (log *latencyLog) explain(result *Result, start time.Time) {
 // Tail counts the slowest operations by their causes.
 type Tail map[Cause]int64
 
-// Tail returns the operations with at least this latency. It is empty if the
-// runs have no causes, or the latency is too short to have any.
-func (p *Pool) Tail(from Seconds) Tail {
+// Tail returns the operations with at least half of a percentile's latency. One cause then has most of
+// the tail only if the percentile would be far lower without it. It is empty if the runs have no causes,
+// or the latency is too short to have any.
+func (p *Pool) Tail(percentile Seconds) Tail {
 	tail := Tail{}
 	for _, r := range p.Runs {
-		if r.Latency == nil || from.Duration() <= ShortestDelay {
+		if r.Latency == nil || percentile.Duration() <= ShortestDelay {
 			continue
 		}
 		for cause, packed := range r.Latency.ByCause {
 			for _, bar := range packed.Unpack().Distribution() {
-				if bar.Count > 0 && time.Duration(bar.To) >= from.Duration() {
+				if bar.Count > 0 && time.Duration(bar.To) >= percentile.Duration()/2 {
 					tail[cause] += bar.Count
 				}
 			}

@@ -43,7 +43,7 @@ func causeWords(cause experiment.Cause) string {
 
 func wholePercent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-// tailRows split the operations from the tail's percentile up by their causes.
+// tailRows split each column's tail by its causes.
 func (s section) tailRows() []row {
 	at, _ := s.tailPercentile()
 	tails := map[*experiment.Pool]experiment.Tail{}

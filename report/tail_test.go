@@ -48,3 +48,12 @@ func TestUnboundRunsSaySo(t *testing.T) {
 	expect(t, compared(bound, taken), "not bound to cores in 1 of 2 runs: another run held the cores")
 	expect(t, compared(bound), "!not bound")
 }
+
+func TestNoiseThatIsBarelyLongerThanThePausesDoesNotOwnTheTail(t *testing.T) {
+	paused, hiccup := delayedBy("g1", experiment.InPause, 4e6), experiment.NewHistogram()
+	_ = hiccup.RecordValues(6e6, 2000)
+	all := paused.Latency.Histogram.Unpack()
+	all.Merge(hiccup.Histogram)
+	paused.Latency.Histogram, paused.Latency.ByCause[experiment.Descheduled] = all.Pack(), hiccup.Pack()
+	expect(t, compared(paused, delayedBy("zgc", experiment.InOperation, 4e4)), "6 ms under g1", "!noise", "zgc has the shorter tail.")
+}
