@@ -22,8 +22,8 @@ func (run Runner) Within(limit time.Duration) Runner {
 	return func(ctx context.Context, spec Spec) (*Result, error) {
 		for attempt := 1; ; attempt++ {
 			limited, cancel := context.WithCancel(ctx)
-			watched := make(chan timeWatch)
-			go func() { watched <- watchTime(limited, limit, cancel) }()
+			began, watched := time.Now(), make(chan timeWatch)
+			go func() { watched <- watchTime(limited, began, limit, cancel) }()
 			result, err := run(limited, spec)
 			cancel()
 			switch watch := <-watched; {
@@ -42,15 +42,17 @@ func (run Runner) Within(limit time.Duration) Runner {
 
 type timeWatch struct{ expired, suspended bool }
 
-// watchTime counts ticks until ctx ends, and calls expire if they reach the limit first.
-func watchTime(ctx context.Context, limit time.Duration, expire func()) (watch timeWatch) {
+// watchTime counts ticks until ctx ends, and calls expire if they reach the limit first. Its gaps
+// cover all the time from began until after ctx has ended, so no suspension falls outside them.
+func watchTime(ctx context.Context, began time.Time, limit time.Duration, expire func()) (watch timeWatch) {
 	tick := min(limitTick, limit)
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
-	for last, used := time.Now(), time.Duration(0); ctx.Err() == nil; {
+	for last, used, ended := began, time.Duration(0), false; !ended; {
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
+			ended = true
 		}
 		now := time.Now()
 		if gap := now.Sub(last); gap > suspension || sched.ChildIsStopped() {
