@@ -73,6 +73,8 @@ type Design struct {
 	Variants []map[string]string
 	// Spaces names every part of the heap that a Survey may mention.
 	Spaces []string
+	// CompressedRefs says that it works with 4-byte references, which are then the default in heaps below 32 GiB.
+	CompressedRefs bool
 	// SingleThreaded designs get one worker in pauses, whatever the user asks for.
 	SingleThreaded bool
 	// Appetite, if above 1, is how many times the usual heap tests must give it.

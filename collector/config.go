@@ -46,6 +46,8 @@ type Config struct {
 	Options map[string]string
 	// Inject holds values for Faults, likewise.
 	Inject map[string]string
+	// WideRefs keeps references at eight bytes under a design that would compress them.
+	WideRefs bool
 	// HugePages asks for transparent huge pages where the system has them.
 	HugePages bool
 	// PreTouch commits the heap at the start, so that no pause pays for page faults.
@@ -85,4 +87,15 @@ func checkAll(values map[string]string, settings []Setting, unknown string) erro
 		}
 	}
 	return nil
+}
+
+// maxCompressedHeap is HotSpot's limit too: 32 GiB, less what keeps nil apart from the first object.
+const maxCompressedHeap = 32*heap.GiB - 32*heap.MiB
+
+// ReferenceSize returns how many bytes a reference takes in the heap under a config: 4 or 8.
+func (d Design) ReferenceSize(config Config) heap.Size {
+	if d.CompressedRefs && !config.WideRefs && config.Heap <= maxCompressedHeap {
+		return heap.Word / 2
+	}
+	return heap.Word
 }
