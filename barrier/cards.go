@@ -13,16 +13,12 @@ const CardSize heap.Size = 512
 // Card is the state of CardSize bytes of heap.
 type Card byte
 
-// The states of a card.
+// The states that every card has. A collector may add more.
 const (
 	// Clean cards hold no reference that the collector has yet to see.
 	Clean Card = iota
 	// Dirty cards have been stored into.
 	Dirty
-	// Young cards are in memory that every collection traces anyway.
-	Young
-	// Precleaned cards are dirty, and have been seen by concurrent marking since they became so.
-	Precleaned
 )
 
 // CardTable has one Card for each CardSize bytes of an arena. Its methods name
@@ -34,15 +30,16 @@ func NewCardTable(arena heap.Arena) CardTable {
 	return CardTable{heap.NewMap[Card](arena, CardSize).Locate(0)}
 }
 
+func (t CardTable) locate(a heap.Address) heap.Address { return t.biased + a/heap.Address(CardSize) }
+
+// Origin returns where the card of address zero would be, for a fast path to add a card's number to.
+func (t CardTable) Origin() heap.Address { return t.biased }
+
 // Load reads a card.
-func (t CardTable) Load(a heap.Address) Card {
-	return Card((t.biased + a/heap.Address(CardSize)).LoadByte())
-}
+func (t CardTable) Load(a heap.Address) Card { return Card(t.locate(a).LoadByte()) }
 
 // Store writes a card.
-func (t CardTable) Store(a heap.Address, c Card) {
-	(t.biased + a/heap.Address(CardSize)).StoreByte(byte(c))
-}
+func (t CardTable) Store(a heap.Address, c Card) { t.locate(a).StoreByte(byte(c)) }
 
 func (t CardTable) over(s heap.Span) []byte {
 	const size = heap.Address(CardSize)

@@ -1,13 +1,3 @@
-// Package barrier is what runs around each load and store of a reference, and
-// the structures that barriers fill: logs, card tables and remembered sets.
-//
-// A collector describes its fast paths as data, in a [Plan]. They inline into
-// the program, and call the collector's [Hooks] only when a mask says so.
-//
-// Invariants:
-//   - A mutator's plan changes only while it is stopped or in a handshake.
-//   - No barrier polls, blocks in a safe region or stalls for memory, so no
-//     pause can fall between a store and its barrier.
 package barrier
 
 import (
@@ -15,43 +5,10 @@ import (
 	"time"
 
 	"example.com/gclab/heap"
+	"example.com/gclab/metrics"
 )
 
-// Plan describes the fast paths. The zero Plan is no barrier at all.
-type Plan struct {
-	// LoadBad sends a load to Hooks.Load if the slot has any of these bits.
-	LoadBad heap.Pointer
-	// StoreBad sends a store to Hooks.BeforeStore if the value that it
-	// overwrites has any of these bits.
-	StoreBad heap.Pointer
-	// Crossing sends a store to Hooks.AfterStore if the addresses of the slot
-	// and of the new, non-nil value differ in any of these bits.
-	Crossing heap.Address
-	// Good is the colour of stored pointers.
-	Good heap.Colour
-	// Blank is the colour of the nils in a new array that a pause may meet half made.
-	Blank heap.Colour
-	// Filter and Spared, if set, keep from AfterStore the slots whose card has any of these bits.
-	// The card may be read before the store, so it may lose them only in a pause or after a handshake.
-	Filter CardTable
-	Spared Card
-	// Marked, if set, has the slot's card dirtied after every store, with no test and no fence.
-	Marked CardTable
-}
-
-// Masks for a Plan.
-const (
-	// NonNil matches every pointer but nil.
-	NonNil = ^heap.Pointer(0xffff)
-	// Always matches every pointer. As LoadBad and StoreBad it sends every load
-	// and both halves of every store to the hooks, so any barrier can be built.
-	Always = always
-
-	// always is in no colour, and is added to each pointer before it is tested.
-	always heap.Pointer = 1
-)
-
-// Hooks are the slow paths. The plan says which accesses reach them.
+// Hooks are the slow paths. The plan says which accesses reach them, and [State.Access] describes the whole of each.
 type Hooks interface {
 	// Load returns the object that p, just read from slot, stands for.
 	Load(s *State, slot heap.Slot, p heap.Pointer) heap.Address
@@ -64,6 +21,15 @@ type Hooks interface {
 	BeforeStore(s *State, slot heap.Slot, old heap.Pointer)
 	// AfterStore runs after value was stored in a slot of the heap.
 	AfterStore(s *State, slot heap.Slot, value heap.Address)
+}
+
+// Access is the load or store that a hook is called for.
+type Access struct {
+	// Object has the slot. It is zero for a root.
+	Object heap.Address
+	// Old is what the slot held, and New what a store puts there.
+	Old heap.Pointer
+	New heap.Address
 }
 
 // NoHooks does nothing. Embed it and override the hooks that a plan uses.
@@ -83,26 +49,29 @@ func (NoHooks) BeforeStore(*State, heap.Slot, heap.Pointer) {}
 // AfterStore does nothing.
 func (NoHooks) AfterStore(*State, heap.Slot, heap.Address) {}
 
-// State is one mutator's side of the barriers. Only its owner uses it, except
+// State is one thread's side of the barriers. Only its owner uses it, except
 // in a pause or handshake.
 type State struct {
-	shortcuts
+	heap.Format
+	// Active is the steps of the plan in force, with the width of the heap's slots.
+	Active Tests
+	// overwritten is StoreBad, or Any if every store must take the slow path. Crossing
+	// has only the bits that a Ref has. They restate the plan for the fewest instructions.
+	overwritten heap.Pointer
+	crossing    heap.Address
 	plan
-	Hooks Hooks
-	// Marks holds objects for the marker: overwritten values, or loaded ones.
-	Marks Log
-	// OldMarks is Marks for a second marker, of the old generation.
-	OldMarks Log
-	// Cards holds the cards that this mutator has dirtied, or whatever else a barrier logs after a store.
+
+	Hooks  Hooks
+	Access Access
+	// Cards is a log for hooks that all mutators share. It takes any address.
 	Cards Log
-	// Unreported counts them instead, for a barrier that keeps no log.
-	Unreported int
-	// Tally counts slow paths, without the cost of sharing.
-	Tally Tally
 	// Mutator names the owner, unless that is a collector thread.
 	Mutator string
 	// Delayed is the time that hooks have spent on the collector's work, or waiting for it.
 	Delayed time.Duration
+
+	slowLoads, slowPreStores, slowPostStores Tally
+	tallies                                  []*Tally
 
 	Fence
 }
@@ -110,39 +79,39 @@ type State struct {
 // plan lets hooks read a State's Plan, which only SetPlan may replace.
 type plan = Plan
 
-// shortcuts restate a Plan so that an inlined store needs the fewest tests.
-type shortcuts struct {
-	// onlyMarked is Marked, if the plan asks nothing else of a store.
-	onlyMarked CardTable
-	// suspect has the bits in which a slot and a value must differ for a store to
-	// need a closer look. They always differ in some, since no object starts with a slot.
-	suspect heap.Address
-	// overwritten is StoreBad, or Always if only the slow path can do all that the plan asks.
-	overwritten heap.Pointer
-	good        heap.Pointer
+// Init readies a State that has no barrier yet, and will count its slow paths in totals.
+func (s *State) Init(format heap.Format, totals Totals) {
+	s.Format, s.Hooks = format, NoHooks{}
+	s.slowLoads.total, s.slowPreStores.total, s.slowPostStores.total = totals.loads, totals.preStores, totals.postStores
+	s.tallies = []*Tally{&s.slowLoads, &s.slowPreStores, &s.slowPostStores}
+	s.SetPlan(Plan{})
 }
 
 // SetPlan changes the fast paths.
 func (s *State) SetPlan(p Plan) {
-	s.plan, s.shortcuts = p, shortcuts{suspect: p.Crossing, overwritten: p.StoreBad, good: heap.Pointer(p.Good)}
-	switch {
-	case p.Marked == CardTable{}:
-	case p.StoreBad == 0 && p.Crossing == 0 && p.Good == 0:
-		s.onlyMarked = p.Marked
-	default:
-		s.overwritten = Always
+	p.AfterEveryStore = p.AfterEveryStore || p.StoreBad&andAfter != 0
+	s.plan, s.Active = p, p.Tests()
+	s.overwritten, s.crossing = p.StoreBad, p.Crossing
+	if p.AfterEveryStore {
+		s.overwritten = Any
 	}
-	if s.overwritten != 0 {
-		s.suspect = ^heap.Address(0)
+	if s.Narrow {
+		s.Active |= Narrow
+		s.crossing &= heap.Address(heap.Window - 1)
 	}
 }
 
-// Flush hands over the logs and the tally.
-func (s *State) Flush() {
-	s.Marks.Flush()
-	s.OldMarks.Flush()
-	s.Cards.Flush()
-	s.Tally.Flush()
+// NewTally returns this thread's share of a counter.
+func (s *State) NewTally(total *metrics.Counter) *Tally {
+	s.tallies = append(s.tallies, &Tally{total: total})
+	return s.tallies[len(s.tallies)-1]
+}
+
+// FlushTallies adds the thread's shares to their counters.
+func (s *State) FlushTallies() {
+	for _, t := range s.tallies {
+		t.flush()
+	}
 }
 
 // Fence is a word of a thread's own to fence on, since Go has no fence without one.

@@ -2,56 +2,31 @@ package barrier
 
 import "example.com/gclab/metrics"
 
-// Count names one thing that barriers count.
-type Count int
+// Totals are the counters that every barrier has.
+type Totals struct{ loads, preStores, postStores *metrics.Counter }
 
-// What barriers count. Hooks add to the exported ones.
-const (
-	slowLoads Count = iota
-	slowPreStores
-	slowPostStores
-	CardsDirtied
-	SlotsHealed
-	ObjectsRelocated
-	BytesRelocated
-
-	counts
-)
-
-// Totals are the shared counters that tallies flush into.
-type Totals [counts]*metrics.Counter
-
-// NewTotals registers the barrier counters.
-func NewTotals(c *metrics.Counters) *Totals {
-	return &Totals{
-		slowLoads:        c.Counter("barrier_slow_loads", "Loads that took the slow path."),
-		slowPreStores:    c.Counter("barrier_slow_pre_stores", "Stores that took the slow path before writing."),
-		slowPostStores:   c.Counter("barrier_slow_post_stores", "Stores that took the slow path after writing."),
-		CardsDirtied:     c.Counter("cards_dirtied", "Cards that mutators dirtied and queued."),
-		SlotsHealed:      c.Counter("mutator_healed_slots", "Slots that a mutator's load barrier repaired."),
-		ObjectsRelocated: c.Counter("mutator_relocated_objects", "Objects that mutators relocated."),
-		BytesRelocated:   c.Counter("mutator_relocated_bytes", "Bytes that mutators relocated."),
+// NewTotals registers them.
+func NewTotals(c *metrics.Counters) Totals {
+	return Totals{
+		loads:      c.Counter("barrier_slow_loads", "Loads that took the slow path."),
+		preStores:  c.Counter("barrier_slow_pre_stores", "Stores that took the slow path before writing."),
+		postStores: c.Counter("barrier_slow_post_stores", "Stores that took the slow path after writing."),
 	}
 }
 
-// Tally is one thread's private share of the totals.
+// Tally is one thread's private share of a counter, which spares it the cost of sharing.
 type Tally struct {
-	pending [counts]uint64
-	totals  *Totals
+	pending uint64
+	total   *metrics.Counter
+	_       [48]byte // tallies are allocated side by side
 }
 
-// NewTally returns an empty tally.
-func (t *Totals) NewTally() Tally { return Tally{totals: t} }
-
 // Add counts n more.
-func (t *Tally) Add(what Count, n uint64) { t.pending[what] += n }
+func (t *Tally) Add(n uint64) { t.pending += n }
 
-// Flush moves the tally into the totals.
-func (t *Tally) Flush() {
-	for what, n := range &t.pending {
-		if n != 0 {
-			t.totals[what].Add(n)
-			t.pending[what] = 0
-		}
+func (t *Tally) flush() {
+	if t.pending != 0 {
+		t.total.Add(t.pending)
+		t.pending = 0
 	}
 }

@@ -21,7 +21,7 @@ func After(phase string) Point { return Point{"after", phase} }
 func (d Design) Points() (points []Point) {
 	for _, phase := range d.Phases {
 		points = append(points, Before(phase))
-		if slices.Contains(d.Midway, phase) {
+		if slices.Contains(d.BreakpointsDuring, phase) {
 			points = append(points, During(phase))
 		}
 		points = append(points, After(phase))

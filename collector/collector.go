@@ -16,16 +16,19 @@
 package collector
 
 import (
+	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 )
 
-// Collector manages one heap. Each of its collections must also
-//   - take back the mutators' buffers with World.RetireTLABs before it frees their memory;
-//   - pass what it frees to [Env.Freed], so that verification can poison it;
-//   - report what is left to [Env.SetUsed] and [Env.Collected];
-//   - size the next buffers with World.ResizeTLABs.
+// Collector manages one heap. The conformance suite holds each of its collections to three duties:
+//   - to take back the mutators' buffers with World.RetireTLABs before it frees their memory;
+//   - to pass what it frees to [Env.Freed], so that verification can poison it;
+//   - to report what is left to [Env.SetUsed].
+//
+// The environment then sizes the next buffers and ages soft references. A collector
+// that knows better says so with World.ResizeTLABs and [Env.Collected].
 type Collector interface {
 	mutator.Backend
 	Inspector
@@ -65,20 +68,23 @@ type Design struct {
 	Pauses, Phases []string
 	// Causes names what can set its collections off, beside what mutators ask for.
 	Causes []string
-	// Midway names the phases that have a breakpoint During them.
-	Midway []string
+	// BreakpointsDuring names the phases that have a breakpoint During them.
+	BreakpointsDuring []string
 	// Interrupts lists the scopes of collection that can run while a cycle is held.
 	Interrupts []mutator.Scope
 	// Variants are sets of options that bring out its rarer paths, for random programs to take turns with.
 	Variants []map[string]string
 	// Spaces names every part of the heap that a Survey may mention.
 	Spaces []string
+	// Tests has every step that its plans will need, or is barrier.NoTests. Programs can then run code
+	// that is compiled for just those. If it is zero, they ask at each access.
+	Tests barrier.Tests
 	// CompressedRefs says that it works with 4-byte references, which are then the default in heaps below 32 GiB.
 	CompressedRefs bool
 	// SingleThreaded designs get one worker in pauses, whatever the user asks for.
 	SingleThreaded bool
-	// Appetite, if above 1, is how many times the usual heap tests must give it.
-	Appetite int
+	// HeapFactor, if above 1, is how many times the usual heap tests must give it.
+	HeapFactor int
 	// Leaks, if set, reports whether it leaves some garbage for ever under a config.
 	Leaks func(Config) bool
 	// Validate, if set, refuses options that are each in range but do not go together.

@@ -13,6 +13,11 @@ var (
 	CopiedBytes      = Common{"copied_bytes", "Bytes that collector threads evacuated or relocated."}
 	PromotedBytes    = Common{"promoted_bytes", "Bytes that went from the young generation to the old."}
 	CardsScanned     = Common{"cards_scanned", "Cards scanned in pauses."}
+	// Every design has these, which barriers count.
+	CardsDirtied     = Common{"cards_dirtied", "Cards that mutators dirtied and queued."}
+	HealedSlots      = Common{"mutator_healed_slots", "Slots that a mutator's load barrier repaired."}
+	RelocatedObjects = Common{"mutator_relocated_objects", "Objects that mutators relocated."}
+	RelocatedBytes   = Common{"mutator_relocated_bytes", "Bytes that mutators relocated."}
 )
 
 // In returns the counter in one heap.

@@ -53,17 +53,26 @@ type Env struct {
 
 	softMilliseconds heap.Milliseconds
 	// occupied is what the last collection left in use.
-	occupied atomic.Uint64
+	occupied        atomic.Uint64
+	reportsOccupied atomic.Bool
 }
 
 // maxPauseTasks is how many parallel tasks of one pause are timed worker by worker.
 const maxPauseTasks = 16
 
+// defaultLargestTLAB is small enough for a region, a page or a block of any usual size.
+const defaultLargestTLAB = 32 * heap.KiB
+
 // handleShare is how many bytes of heap there are for each global root of a kind.
 const handleShare = 16
 
 func (e *Env) build(design Design) {
+	e.injectFaults()
+	if Corrupts(e.config.Inject) {
+		design.Tests = 0 // specialised code could not leave the barrier out
+	}
 	e.World = mutator.NewWorld(mutator.Config{
+		Tests: design.Tests, Budget: mutator.TLABBudget{Eden: e.config.Heap, Largest: defaultLargestTLAB},
 		Coordinator: e.coordinator, Memory: e.Memory, Counters: e.Counters, Go: e.spawn,
 		StackSlots: stackSlots.In(e.config), Handles: int(e.config.Heap / handleShare),
 		MetadataSize: metadataSize.In(e.config), MetadataLimit: metadataLimit.In(e.config),
@@ -79,11 +88,13 @@ func (e *Env) build(design Design) {
 	// The first use of a meter makes Go start a thread, which no pause should pay for.
 	e.pauseLeader.startMeter()
 	e.pauseLeader.stopMeter()
-	e.injectFaults()
+	for _, counter := range [...]Common{CardsDirtied, HealedSlots, RelocatedObjects, RelocatedBytes} {
+		counter.In(e)
+	}
 	e.collector = design.New(e)
 	e.World.SetBackend(e.collector)
 	if interval := collectEvery.Injected(e.config); interval > 0 {
-		e.World.SetBackend(&restless{Backend: e.collector, interval: interval})
+		e.World.SetBackend(&periodicBackend{Backend: e.collector, interval: interval})
 	}
 	if e.config.Verify != nil {
 		e.verifier = e.config.Verify(e, e.collector)
@@ -136,8 +147,19 @@ func (e *Env) SetUsed(size heap.Size) {
 // Used returns what SetUsed last reported.
 func (e *Env) Used() heap.Size { return heap.Size(e.used.Load()) }
 
-// Collected reports how much memory a collection that has just ended left in use.
-func (e *Env) Collected(occupied heap.Size) { e.occupied.Store(uint64(occupied)) }
+// Collected reports how much memory a collection that has just ended left unavailable. Until
+// a collector first calls it, that is Used at the end of each pause that retires the TLABs.
+func (e *Env) Collected(occupied heap.Size) {
+	e.reportsOccupied.Store(true)
+	e.occupied.Store(uint64(occupied))
+}
+
+// endPause does the duties that a collector has left to its environment.
+func (e *Env) endPause() {
+	if e.World.EndPause() && !e.reportsOccupied.Load() {
+		e.occupied.Store(e.used.Load())
+	}
+}
 
 // SoftReferenceAge returns how long an unused soft reference is kept. It
 // shrinks with the free memory, so the least recently used go first.

@@ -56,27 +56,14 @@ func (r *Runtime) Freeze(length time.Duration) {
 	})
 }
 
-// SetBarriers gives every mutator, present and future, a new plan and hooks.
-// It is for pauses, and for a collector that is being built.
-func (e *Env) SetBarriers(plan barrier.Plan, hooks barrier.Hooks) {
-	e.World.SetBarriers(e.withFaults(plan), hooks)
-}
-
-// ChangeBarriers is SetBarriers by handshake, with no pause.
-func (w *Worker) ChangeBarriers(plan barrier.Plan) {
-	w.stopMeter()
-	defer w.startMeter()
-	w.env.World.ChangeBarriers(w.thread, w.env.withFaults(plan))
-}
-
 func (e *Env) withFaults(plan barrier.Plan) barrier.Plan {
 	switch e.skippedBarrier {
 	case "satb":
-		plan.StoreBad = 0
+		plan.StoreBad, plan.SlotBits, plan.ObjectBits = 0, heap.SlotBitmap{}, heap.Bitmap{}
 	case "card":
-		plan.Crossing, plan.Marked = 0, barrier.CardTable{}
+		plan.Crossing, plan.Marked, plan.AfterEveryStore = 0, barrier.CardTable{}, false
 	case "load":
-		plan.LoadBad = 0
+		plan.LoadBad, plan.Regions = 0, barrier.RegionTable{}
 	}
 	return plan
 }
@@ -122,14 +109,14 @@ func (e *Env) injectFaults() {
 	}
 }
 
-// restless is a backend that collects whenever enough has been allocated.
-type restless struct {
+// periodicBackend collects whenever enough has been allocated.
+type periodicBackend struct {
 	mutator.Backend
 	interval  heap.Size
 	allocated atomic.Uint64
 }
 
-func (r *restless) Allocate(m *mutator.Mutator, request mutator.Request) (heap.Span, error) {
+func (r *periodicBackend) Allocate(m *mutator.Mutator, request mutator.Request) (heap.Span, error) {
 	request.Want = max(request.Min, min(request.Want, r.interval.AlignUp(heap.Word)))
 	if after := heap.Size(r.allocated.Add(uint64(request.Want))); after/r.interval != (after-request.Want)/r.interval {
 		r.Collect(m, mutator.Collection{Scope: mutator.Young, Cause: Injected})

@@ -106,6 +106,7 @@ func (e *Env) lead(work func(*Pause), pause *Pause) {
 		e.coordinator.Discount(leader.offCore)
 	}()
 	work(pause)
+	e.endPause()
 }
 
 func (e *Env) check(verify func() error) time.Duration {

@@ -30,7 +30,7 @@ func Start(design Design, config Config) (*Runtime, error) {
 	}
 	scheduler := cmp.Or(config.Scheduler, sched.Guest(1))
 	env := &Env{
-		Memory:      &heap.Memory{HugePages: config.HugePages, PreTouch: config.PreTouch},
+		Memory:      &heap.Memory{HugePages: config.HugePages, PreTouch: config.PreTouch, Narrow: design.ReferenceSize(config) < heap.Word},
 		Counters:    &metrics.Counters{},
 		config:      config,
 		scheduler:   scheduler,

@@ -1,7 +1,6 @@
 package collector
 
 import (
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -181,9 +180,6 @@ func (w *Worker) Concurrent(name string, phase func()) {
 		Kind: metrics.Concurrent, Name: name, Collection: w.cycle.number, Cause: w.cycle.cause, Thread: w.thread.Name(),
 		Major: w.cycle.major, UsedBefore: e.Used(), Start: time.Now(),
 	}
-	if strings.HasSuffix(name, Marking) && e.slowMark > 0 {
-		w.AwaitOr(nil, time.After(e.slowMark))
-	}
 	phase()
 	event.Duration, event.UsedAfter, event.Shifts = time.Since(event.Start), e.Used(), w.takeShifts()
 	event.CPU = sched.ProcessCPU().Since(cpu)
@@ -194,4 +190,14 @@ func (w *Worker) Concurrent(name string, phase func()) {
 		w.Pause(nil)
 	}
 	w.Breakpoint(After(name))
+}
+
+// ConcurrentMark is Concurrent for the phase that marks, which an injected fault can slow down.
+func (w *Worker) ConcurrentMark(name string, phase func()) {
+	w.Concurrent(name, func() {
+		if w.env.slowMark > 0 {
+			w.AwaitOr(nil, time.After(w.env.slowMark))
+		}
+		phase()
+	})
 }

@@ -12,11 +12,17 @@ import "unsafe"
 // PlainAccess says whether shared memory may be accessed without atomics.
 const PlainAccess = true
 
-// Load reads the slot with acquire ordering.
-func (s Slot) Load() Pointer { return *(*Pointer)(unsafe.Add(nil, s)) }
+// LoadWord reads a shared word with acquire ordering.
+func (a Address) LoadWord() uint64 { return *(*uint64)(unsafe.Add(nil, a)) }
 
-// Store writes the slot with release ordering.
-func (s Slot) Store(p Pointer) { *(*Pointer)(unsafe.Add(nil, s)) = p }
+// StoreWord writes a shared word with release ordering.
+func (a Address) StoreWord(word uint64) { *(*uint64)(unsafe.Add(nil, a)) = word }
+
+// LoadHalf reads a shared half word with acquire ordering.
+func (a Address) LoadHalf() uint32 { return *(*uint32)(unsafe.Add(nil, a)) }
+
+// StoreHalf writes a shared half word with release ordering.
+func (a Address) StoreHalf(half uint32) { *(*uint32)(unsafe.Add(nil, a)) = half }
 
 // Header reads the header of the object at a with acquire ordering.
 func (a Address) Header() Header { return *(*Header)(unsafe.Add(nil, a)) }

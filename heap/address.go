@@ -51,6 +51,9 @@ func (a Address) AlignDown(unit Size) Address { return Address(Size(a).AlignDown
 // Word gives unordered access to the word at a, for primitive data.
 func (a Address) Word() *uint64 { return (*uint64)(a.pointer()) }
 
+// Half is Word for four bytes.
+func (a Address) Half() *uint32 { return (*uint32)(a.pointer()) }
+
 func (a Address) String() string { return fmt.Sprintf("%#x", uint64(a)) }
 
 // Span is the memory from Start up to, but not including, End.
@@ -88,7 +91,7 @@ func (s Span) Prefetch() { PrefetchAround([]Address{s.Start}, 0, s.Size()) }
 func (s Span) Zero() { clear(s.Bytes()) }
 
 // Poison is the word that fills freed memory under verification. It is not a
-// valid header, and as a pointer it leads outside every address space.
+// valid header, and as a wide pointer it leads outside every address space.
 const Poison uint64 = 0xdead_beef_dead_beef
 
 // Poison overwrites s so that any later use of it shows.

@@ -33,16 +33,22 @@ func (b Bitmap) Claim(a Address) bool {
 
 // ClaimAlone is Claim for a bitmap that has a single writer.
 func (b Bitmap) ClaimAlone(a Address) bool {
-	word := Slot(b.Locate(a))
-	old := word.Load()
-	word.Store(old | Pointer(bitOf(a)))
-	return uint64(old)&bitOf(a) == 0
+	word := b.Locate(a)
+	old := word.LoadWord()
+	word.StoreWord(old | bitOf(a))
+	return old&bitOf(a) == 0
 }
 
 // UnsetAlone clears a's bit, in a bitmap that has a single writer.
 func (b Bitmap) UnsetAlone(a Address) {
-	word := Slot(b.Locate(a))
-	word.Store(word.Load() &^ Pointer(bitOf(a)))
+	word := b.Locate(a)
+	word.StoreWord(word.LoadWord() &^ bitOf(a))
+}
+
+// Take clears a's bit atomically and reports whether this call was the one to clear it.
+func (b Bitmap) Take(a Address) bool {
+	word, bit := b.word(a), bitOf(a)
+	return atomic.LoadUint64(word)&bit != 0 && atomic.AndUint64(word, ^bit)&bit != 0
 }
 
 // SetAll gives every bit of s one value. Others may be claiming the bits around it.

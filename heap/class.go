@@ -14,8 +14,10 @@ type ClassID uint32
 const FillerClass ClassID = 0
 
 const (
-	refArrayClass ClassID = iota + 1
+	// RefArrayClass is the class of every array of references.
+	RefArrayClass ClassID = iota + 1
 	wordArrayClass
+	halfArrayClass
 	byteArrayClass
 	// ReferenceClass is the class of every Reference.
 	ReferenceClass
@@ -33,6 +35,7 @@ type Class struct {
 	header Header
 	size   Size
 	layout Layout
+	format Format
 }
 
 // Header returns the header of a new instance.
@@ -46,36 +49,40 @@ func (c *Class) Name() string { return c.layout.Name }
 
 // RefField is a reference field of one class.
 type RefField struct {
-	Offset Address
+	// Origin is the heap's base plus the field's offset, so that an access need only add a scaled Ref.
+	Origin Address
 	Class  ClassID
 }
 
 // WordField is a primitive field of one class.
 type WordField struct {
-	Offset Address
+	// Origin is as in RefField.
+	Origin Address
 	Class  ClassID
 }
 
 // RefField returns the named reference field. It panics if there is none.
 func (c *Class) RefField(name string) RefField {
-	return RefField{c.offset(0, c.layout.Refs, name), c.header.Class()}
+	return RefField{c.format.Base.Plus(Word + c.index(c.layout.Refs, name)*c.format.SlotSize()), c.header.Class()}
 }
 
 // WordField returns the named primitive field. It panics if there is none.
 func (c *Class) WordField(name string) WordField {
-	return WordField{c.offset(len(c.layout.Refs), c.layout.Words, name), c.header.Class()}
+	return WordField{c.format.Base.Plus(c.size - (Size(len(c.layout.Words))-c.index(c.layout.Words, name))*Word), c.header.Class()}
 }
 
-func (c *Class) offset(preceding int, names []string, name string) Address {
+func (c *Class) index(names []string, name string) Size {
 	i := slices.Index(names, name)
 	if i < 0 {
 		panic(fmt.Errorf("class %s has no field %q of that type; it has %q", c.Name(), name, names))
 	}
-	return Address(1+preceding+i) * Address(Word)
+	return Size(i)
 }
 
 // Classes is the table of one heap's classes. It is safe for concurrent use.
 type Classes struct {
+	format Format
+
 	mu     sync.Mutex
 	byID   []*Class
 	unused []ClassID
@@ -85,19 +92,24 @@ type Classes struct {
 var ErrTooManyClasses = errors.New("too many classes")
 
 // NewClasses returns a table that holds the filler, array and reference classes.
-func NewClasses() *Classes {
-	return &Classes{byID: []*Class{
+func NewClasses(format Format) *Classes {
+	return &Classes{format: format, byID: []*Class{
 		FillerClass:    {layout: Layout{Name: "filler"}},
-		refArrayClass:  {layout: Layout{Name: "ref[]"}, header: RefArrayHeader},
+		RefArrayClass:  {layout: Layout{Name: "ref[]"}, header: format.RefArrayHeader()},
+		halfArrayClass: {layout: Layout{Name: "half[]"}, header: halfArrayHeader},
 		wordArrayClass: {layout: Layout{Name: "word[]"}, header: WordArrayHeader},
 		byteArrayClass: {layout: Layout{Name: "byte[]"}, header: ByteArrayHeader},
-		ReferenceClass: newClass(ReferenceClass, ReferenceKind, ReferenceLayout()),
+		ReferenceClass: format.newClass(ReferenceClass, ReferenceKind, ReferenceLayout()),
 	}}
 }
 
-func newClass(id ClassID, kind Kind, layout Layout) *Class {
-	header := Header(id)<<classShift | Header(len(layout.Words))<<wordsShift | Header(len(layout.Refs))<<refsShift | Header(kind)<<kindShift
-	return &Class{header: header, size: header.SizeOf(0), layout: layout}
+func (f Format) newClass(id ClassID, kind Kind, layout Layout) *Class {
+	refWords := (Size(len(layout.Refs)) * f.SlotSize()).AlignUp(Word) / Word
+	header := Header(id)<<classShift | Header(len(layout.Words))<<wordsShift | Header(refWords)<<refsShift | Header(kind)<<kindShift
+	if f.Narrow {
+		header |= 1 << narrowShift
+	}
+	return &Class{header: header, size: header.SizeOf(0), layout: layout, format: f}
 }
 
 // Define adds a class.
@@ -117,7 +129,7 @@ func (t *Classes) Define(layout Layout) (*Class, error) {
 	default:
 		t.byID = append(t.byID, nil)
 	}
-	t.byID[id] = newClass(id, Instance, layout)
+	t.byID[id] = t.format.newClass(id, Instance, layout)
 	return t.byID[id], nil
 }
 

@@ -1,9 +1,10 @@
 // Package heap is the simulated address space: raw memory outside Go's own
 // collector, the layout of objects in it, and side tables that describe it.
 //
-// Three types keep apart what would otherwise all be integers. An [Address] is
-// where an object is. A [Slot] is a place that holds a reference. A [Pointer]
-// is what a slot holds: an address with a [Colour].
+// Four types keep apart what would otherwise all be integers. An [Address] is
+// where an object is. A [Slot] is a place that holds a reference, in four bytes or
+// in eight. A [Pointer] is what a collector reads from one: an address with a
+// [Colour]. A [Ref] is what a program reads from one.
 //
 // Invariants:
 //   - Objects are 8-byte aligned and begin with one [Header].

@@ -4,13 +4,14 @@ import "sync/atomic"
 
 // Header is the first word of an object:
 //
-//	63        40 39      22 21    15 14     8 7    6 5   2  1   0
-//	+-----------+----------+--------+--------+------+-----+---+---+
-//	|   hash    |  class   | words  |  refs  | kind | age | S | F |
-//	+-----------+----------+--------+--------+------+-----+---+---+
+//	63       41  40  39      22 21    15 14     8 7    6 5   2  1   0
+//	+----------+---+----------+--------+--------+------+-----+---+---+
+//	|   hash   | N |  class   | words  |  refs  | kind | age | S | F |
+//	+----------+---+----------+--------+--------+------+-----+---+---+
 //
-// An instance has refs reference fields and then words primitive ones. An
-// array has a length word and then its elements, of 1<<words bytes each.
+// An instance has refs words of reference fields and then words primitive ones. An
+// array has a length word and then its elements, of 1<<words bytes each. N says
+// that the slots are narrow. An odd number of narrow fields is padded with a nil one.
 //
 // F says the object was copied: the other bits are then its new address. S says
 // copying failed and the object is forwarded to itself, which needs no address
@@ -21,12 +22,13 @@ const (
 	forwardedBit     Header = 1 << 0
 	selfForwardedBit Header = 1 << 1
 
-	ageShift   = 2
-	kindShift  = 6
-	refsShift  = 8
-	wordsShift = 15
-	classShift = 22
-	hashShift  = 40
+	ageShift    = 2
+	kindShift   = 6
+	refsShift   = 8
+	wordsShift  = 15
+	classShift  = 22
+	narrowShift = 40
+	hashShift   = 41
 
 	arrayBit = Header(RefArray) << kindShift
 )
@@ -38,7 +40,7 @@ const (
 	// MaxFields bounds a class's reference fields, and also its primitive fields.
 	MaxFields = 1<<7 - 1
 	// MaxClasses bounds the classes loaded at one time.
-	MaxClasses = 1 << (hashShift - classShift)
+	MaxClasses = 1 << (narrowShift - classShift)
 )
 
 // ArrayBase is the offset of an array's first element.
@@ -57,10 +59,12 @@ const (
 
 // Headers of new arrays.
 const (
-	RefArrayHeader  = Header(refArrayClass)<<classShift | Header(RefArray)<<kindShift | 3<<wordsShift
-	WordArrayHeader = Header(wordArrayClass)<<classShift | Header(PrimitiveArray)<<kindShift | 3<<wordsShift
-	ByteArrayHeader = Header(byteArrayClass)<<classShift | Header(PrimitiveArray)<<kindShift
+	WideArrayHeader   = Header(RefArrayClass)<<classShift | Header(RefArray)<<kindShift | 3<<wordsShift
+	NarrowArrayHeader = Header(RefArrayClass)<<classShift | Header(RefArray)<<kindShift | 2<<wordsShift | 1<<narrowShift
+	WordArrayHeader   = Header(wordArrayClass)<<classShift | Header(PrimitiveArray)<<kindShift | 3<<wordsShift
+	ByteArrayHeader   = Header(byteArrayClass)<<classShift | Header(PrimitiveArray)<<kindShift
 
+	halfArrayHeader   = Header(halfArrayClass)<<classShift | Header(PrimitiveArray)<<kindShift | 2<<wordsShift
 	fillerArrayHeader = Header(PrimitiveArray)<<kindShift | 3<<wordsShift
 )
 
@@ -94,6 +98,18 @@ func (h Header) Shape() Header { return h & (1<<hashShift - 1<<kindShift) }
 // ElementSize returns the size of one element of an array with this header.
 func (h Header) ElementSize() Size { return 1 << (h >> wordsShift & 3) }
 
+// WithoutSlots returns, for a new array's header, that of a primitive array with elements of the same size.
+func (h Header) WithoutSlots() Header {
+	switch h {
+	case WideArrayHeader:
+		return WordArrayHeader
+	case NarrowArrayHeader:
+		return halfArrayHeader
+	default:
+		return h
+	}
+}
+
 // ArraySize returns the size of an array with this header and the given length.
 func (h Header) ArraySize(length int) Size {
 	return (Size(length)<<(h>>wordsShift&3) + ArrayBase + Word - 1) &^ (Word - 1)
@@ -109,10 +125,12 @@ func (h Header) SizeOf(a Address) Size {
 
 // SlotsOf returns the reference slots of the object at a, whose header is h.
 func (h Header) SlotsOf(a Address) Slots {
+	narrow := Slot(h>>narrowShift) & narrowSlot
+	first := Slot(a) + Slot(Word) + narrow
 	if h.Kind() == RefArray {
-		return Slots{Slot(a) + Slot(ArrayBase), Slot(a) + Slot(ArrayBase) + Slot(a.Length())*Slot(Word)}
+		return Slots{first + Slot(Word), first + Slot(Word) + Slot(a.Length())*(Slot(Word)-4*narrow)}
 	}
-	return Slots{Slot(a) + Slot(Word), Slot(a) + Slot(1+h>>refsShift&MaxFields)*Slot(Word)}
+	return Slots{first, first + Slot(h>>refsShift&MaxFields)*Slot(Word)}
 }
 
 // Forwarded reports whether the object has been copied.

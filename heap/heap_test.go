@@ -66,7 +66,11 @@ func TestBitmapAgreesWithASortedList(t *testing.T) {
 
 func TestHeaderGivesSizeAndSlots(t *testing.T) {
 	object := newArena(t, 4*heap.KiB).Start
-	class, err := heap.NewClasses().Define(heap.Layout{Name: "C", Refs: []string{"a", "b"}, Words: []string{"x"}})
+	class, err := heap.NewClasses(heap.Format{}).Define(heap.Layout{Name: "C", Refs: []string{"a", "b"}, Words: []string{"x"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	narrow, err := heap.NewClasses(heap.Format{Narrow: true}).Define(heap.Layout{Name: "N", Refs: []string{"a", "b", "c"}, Words: []string{"x"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,12 +80,14 @@ func TestHeaderGivesSizeAndSlots(t *testing.T) {
 		size   heap.Size
 		slots  int
 	}{
-		"instance":      {class.Header(), 32, 2},
-		"aged instance": {class.Header().Older().Older().WithSelfForward(), 32, 2},
-		"references":    {heap.RefArrayHeader, 88, 9},
-		"words":         {heap.WordArrayHeader, 88, 0},
-		"bytes":         {heap.ByteArrayHeader, 32, 0},
-		"zeroed memory": {0, 8, 0},
+		"instance":          {class.Header(), 32, 2},
+		"aged instance":     {class.Header().Older().Older().WithSelfForward(), 32, 2},
+		"references":        {heap.WideArrayHeader, 88, 9},
+		"narrow references": {heap.NarrowArrayHeader, 56, 9},
+		"narrow instance":   {narrow.Header(), 32, 4},
+		"words":             {heap.WordArrayHeader, 88, 0},
+		"bytes":             {heap.ByteArrayHeader, 32, 0},
+		"zeroed memory":     {0, 8, 0},
 	} {
 		if size, slots := c.header.SizeOf(object), c.header.SlotsOf(object).Len(); size != c.size || slots != c.slots {
 			t.Errorf("%s: %d bytes and %d slots, want %d and %d", name, size, slots, c.size, c.slots)
@@ -100,7 +106,7 @@ func TestFillersCoverTheirGap(t *testing.T) {
 }
 
 func TestAClassWithTooManyFieldsIsRefused(t *testing.T) {
-	_, err := heap.NewClasses().Define(heap.Layout{Name: "Wide", Refs: make([]string, heap.MaxFields+1)})
+	_, err := heap.NewClasses(heap.Format{}).Define(heap.Layout{Name: "Wide", Refs: make([]string, heap.MaxFields+1)})
 	if err == nil || !strings.Contains(err.Error(), "Wide") {
 		t.Errorf("got %v", err)
 	}

@@ -18,7 +18,7 @@ type Map[T any] struct {
 func NewMap[T any](arena Arena, granule Size) Map[T] {
 	m := NewLazyMap[T](arena, granule)
 	entries := func(end Address) Span { return Span{m.Locate(arena.Start), m.Locate(end)} }
-	arena.Memory.prepare(entries(arena.End), entries(arena.Start.Plus(arena.Capacity)).Size())
+	arena.Memory.prepare(entries(arena.End), entries(arena.Start.Plus(arena.committed)).Size())
 	return m
 }
 

@@ -24,6 +24,11 @@ type Memory struct {
 	// PreTouch commits arenas and their side tables as they are reserved.
 	PreTouch bool
 
+	// Narrow asks for references of four bytes. There can then be one arena, smaller than a Window.
+	Narrow bool
+
+	// base is the start of that arena's window.
+	base Address
 	// cold is complete before any mutator starts.
 	cold []coldArena
 
@@ -46,11 +51,15 @@ func (m *Memory) Close() error {
 
 // mapAt maps zeroed memory in place of whatever is at an address, or for 0 anywhere.
 func mapAt(at Address, size Size) []byte {
-	flags := unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_NORESERVE
+	flags := 0
 	if at != 0 {
 		flags |= unix.MAP_FIXED
 	}
-	start, err := unix.MmapPtr(-1, 0, at.pointer(), uintptr(size), unix.PROT_READ|unix.PROT_WRITE, flags)
+	return mapWith(at, size, flags)
+}
+
+func mapWith(at Address, size Size, flags int) []byte {
+	start, err := unix.MmapPtr(-1, 0, at.pointer(), uintptr(size), unix.PROT_READ|unix.PROT_WRITE, flags|unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
 	if err != nil {
 		panic(fmt.Errorf("reserving %v of address space: %w", size, err))
 	}
@@ -61,8 +70,9 @@ func unmap(mapping []byte) error {
 	return unix.MunmapPtr(unsafe.Pointer(&mapping[0]), uintptr(len(mapping)))
 }
 
-func (m *Memory) mmap(size Size) []byte {
-	mapping := mapAt(0, size)
+func (m *Memory) mmap(size Size) []byte { return m.own(mapAt(0, size)) }
+
+func (m *Memory) own(mapping []byte) []byte {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.mappings = append(m.mappings, mapping)
@@ -109,27 +119,6 @@ func (m *Memory) Uncommit(s Span) {
 
 // AddressOf returns the address of a value that is not on a goroutine's stack.
 func AddressOf[T any](value *T) Address { return Address(uintptr(unsafe.Pointer(value))) }
-
-// Arena is the address range that holds a collector's objects.
-type Arena struct {
-	Span
-	// Capacity is the most memory in use at once. It is less than the arena's
-	// size if the collector keeps spare addresses against fragmentation.
-	Capacity Size
-	// Memory owns the arena and its side tables.
-	Memory *Memory
-}
-
-// NewArena reserves size bytes of addresses for a heap of the given capacity.
-func (m *Memory) NewArena(size, capacity, alignment Size) Arena {
-	span := m.reserve(size, alignment)
-	m.prepare(span, capacity)
-	arena := Arena{Span: span, Capacity: capacity, Memory: m}
-	if !m.PreTouch && !raceDetector {
-		m.cold = append(m.cold, coldArena{span, NewLazyMap[uint32](arena, hugePage)})
-	}
-	return arena
-}
 
 // NewTable reserves a zeroed slice that is committed as it is used. T must hold no Go pointers.
 func NewTable[T any](m *Memory, length int) []T {

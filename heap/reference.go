@@ -33,37 +33,31 @@ func ReferenceLayout() Layout {
 	}
 }
 
-const (
-	queueOffset    = 2 * Word
-	strengthOffset = 5 * Word
-	lastUseOffset  = 6 * Word
-)
+func (r Reference) slots() Slots { return Address(r).Header().SlotsOf(Address(r)) }
+
+func (r Reference) strength() *uint64 { return r.slots().End.Address().Word() }
+
+func (r Reference) lastUse() *uint64 { return r.slots().End.Address().Plus(Word).Word() }
 
 // Referent returns the slot that is not traced like the others.
-func (r Reference) Referent() Slot { return Slot(Address(r).Plus(Word)) }
+func (r Reference) Referent() Slot { return r.slots().First }
 
 // HasQueue reports whether anyone wants to hear that the reference was cleared.
-func (r Reference) HasQueue() bool { return Slot(Address(r).Plus(queueOffset)).Load().Address() != 0 }
+func (r Reference) HasQueue() bool { return r.Referent().Next().Target() != 0 }
 
 // Strength returns the reference's strength.
-func (r Reference) Strength() Strength {
-	return Strength(atomic.LoadUint64(Address(r).Plus(strengthOffset).Word()))
-}
+func (r Reference) Strength() Strength { return Strength(atomic.LoadUint64(r.strength())) }
 
 // SetStrength changes it.
-func (r Reference) SetStrength(s Strength) {
-	atomic.StoreUint64(Address(r).Plus(strengthOffset).Word(), uint64(s))
-}
+func (r Reference) SetStrength(s Strength) { atomic.StoreUint64(r.strength(), uint64(s)) }
 
 // LastUse returns the time of the last collection before the referent was last read.
-func (r Reference) LastUse() Milliseconds {
-	return Milliseconds(atomic.LoadUint64(Address(r).Plus(lastUseOffset).Word()))
-}
+func (r Reference) LastUse() Milliseconds { return Milliseconds(atomic.LoadUint64(r.lastUse())) }
 
 // Use notes a read of the referent.
 func (r Reference) Use(now Milliseconds) {
 	if r.LastUse() != now {
-		atomic.StoreUint64(Address(r).Plus(lastUseOffset).Word(), uint64(now))
+		atomic.StoreUint64(r.lastUse(), uint64(now))
 	}
 }
 

@@ -13,29 +13,18 @@ const MaxLength = 1<<40 - 1
 const clearingStep = 64 * heap.KiB
 
 // New allocates an instance with nil and zero fields. It is a safepoint.
-func (m *Mutator) New(class *heap.Class) Ref {
-	return m.allocateVia(class.Header(), class.Size(), (*Mutator).allocate)
-}
-
-func (m *Mutator) allocateVia(header heap.Header, size heap.Size, allocate func(*Mutator, heap.Header, heap.Size) Ref) Ref {
-	if invariants {
-		return m.allocateSlow(header, size)
-	}
-	return allocate(m, header, size)
-}
+func (m *Mutator) New(class *heap.Class) Ref { return m.allocate(class.Header(), class.Size()) }
 
 func (m *Mutator) allocate(header heap.Header, size heap.Size) Ref {
-	return m.bump(header, size, (*Mutator).allocateSlow)
-}
-
-func (m *Mutator) bump(header heap.Header, size heap.Size, slow func(*Mutator, heap.Header, heap.Size) Ref) Ref {
-	object := m.tlab.top
-	if uint64(object)+uint64(size) > atomic.LoadUint64(&m.tlab.limit) {
-		return slow(m, header, size)
-	}
-	m.tlab.top = object + heap.Address(size)
-	object.SetHeader(header)
-	return Ref(object)
+	return inlineRef(func() Ref {
+		object := m.tlab.top
+		if invariants || uint64(object)+uint64(size) > atomic.LoadUint64(&m.tlab.limit) {
+			return m.allocateSlow(header, size)
+		}
+		m.tlab.top = object + heap.Address(size)
+		object.SetHeader(header)
+		return Ref((object - m.barrier.Base) / heap.Address(heap.Word))
+	})
 }
 
 //go:noinline
@@ -56,7 +45,7 @@ type shape struct {
 // Allocate is about to return, for a request that is not for a TLAB. It makes the
 // memory the object that it is going to be, with no reference in it.
 //
-// Until a reference array has been zeroed it poses as a word array, whose stale
+// Until a reference array has been zeroed it poses as a primitive one, whose stale
 // content no collector reads.
 func (m *Mutator) Format(object heap.Address) {
 	s := &m.allocating
@@ -66,59 +55,37 @@ func (m *Mutator) Format(object heap.Address) {
 	} else {
 		heap.SpanOf(object.Plus(heap.Word), s.size-heap.Word).Zero()
 	}
-	if header == heap.RefArrayHeader {
-		header = heap.WordArrayHeader
-	}
-	object.SetHeader(header)
+	object.SetHeader(header.WithoutSlots())
 	s.formatted = true
 }
 
 // NewRefArray allocates an array of nil references. It is a safepoint.
 func (m *Mutator) NewRefArray(length int) Ref {
-	return m.newArray(heap.RefArrayHeader, length, (*Mutator).allocateArray)
+	return m.allocateArray(m.refArray, length)
 }
 
 // NewWordArray allocates an array of zero words. It is a safepoint.
 func (m *Mutator) NewWordArray(length int) Ref {
-	return m.newArray(heap.WordArrayHeader, length, (*Mutator).allocateArray)
+	return m.allocateArray(heap.WordArrayHeader, length)
 }
 
 // NewByteArray allocates an array of zero bytes. It is a safepoint.
 func (m *Mutator) NewByteArray(length int) Ref {
-	return m.newArray(heap.ByteArrayHeader, length, (*Mutator).allocateArray)
-}
-
-type arrayAllocator = func(*Mutator, heap.Header, int) Ref
-
-func (m *Mutator) newArray(header heap.Header, length int, allocate arrayAllocator) Ref {
-	if invariants {
-		return m.allocateArraySlow(header, length)
-	}
-	return allocate(m, header, length)
+	return m.allocateArray(heap.ByteArrayHeader, length)
 }
 
 func (m *Mutator) allocateArray(header heap.Header, length int) Ref {
-	return m.eitherArray(header, length, (*Mutator).bumpArray, (*Mutator).allocateArraySlow)
-}
-
-func (m *Mutator) eitherArray(header heap.Header, length int, fast, slow arrayAllocator) Ref {
-	array := fast(m, header, length)
-	if array == Nil {
-		return slow(m, header, length)
-	}
-	heap.Address(array).SetLength(length)
-	return array
-}
-
-func (m *Mutator) bumpArray(header heap.Header, length int) Ref {
-	array := m.tlab.top
-	end := array + heap.Address(header.ArraySize(length))
-	if uint(length) > MaxLength || uint64(end) > atomic.LoadUint64(&m.tlab.limit) {
-		return Nil
-	}
-	m.tlab.top = end
-	array.SetHeader(header)
-	return Ref(array)
+	return inlineRef(func() Ref {
+		array := m.tlab.top
+		end := array + heap.Address(header.ArraySize(length))
+		if invariants || uint(length) > MaxLength || uint64(end) > atomic.LoadUint64(&m.tlab.limit) {
+			return m.allocateArraySlow(header, length)
+		}
+		m.tlab.top = end
+		array.SetLength(length)
+		array.SetHeader(header)
+		return Ref((array - m.barrier.Base) / heap.Address(heap.Word))
+	})
 }
 
 //go:noinline
@@ -141,14 +108,14 @@ func (m *Mutator) clearArray(array heap.Address, header heap.Header, size heap.S
 	held := m.Hold(m.ref(array))
 	for done := heap.ArrayBase; done < size; done += clearingStep {
 		step := heap.SpanOf(array.Plus(done), min(clearingStep, size-done))
-		if blank := m.barrier.Blank; blank != 0 && header == heap.RefArrayHeader {
-			step.FillWith(uint64(blank))
+		if colour := m.barrier.NilColour; colour != 0 && header == heap.WideArrayHeader {
+			step.FillWith(uint64(colour))
 		} else {
 			step.Zero()
 		}
 		m.touchAhead(step.End)
 		m.Poll()
-		array = m.address(m.Get(held))
+		array = m.Address(m.Get(held))
 	}
 	m.Leave(frame)
 	return array

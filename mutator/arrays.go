@@ -1,47 +1,45 @@
 package mutator
 
 import (
-	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 )
 
-// element returns the address of element i in an array of references or words.
-func (r Ref) element(i int) heap.Address {
-	if r == Nil {
+// elementAt returns the address of element i in an array of elements of the given size.
+func (m *Mutator) elementAt(array Ref, i int, size heap.Size) heap.Address {
+	if array == Nil {
 		panic(nilAccess{})
 	}
-	if uint(i) >= uint(heap.Address(r).Length()) {
+	start := m.barrier.Base + heap.Address(array)*heap.Address(heap.Word)
+	if uint(i) >= uint(start.Length()) {
 		panic(badIndex(i))
 	}
-	return heap.Address(r) + heap.Address(heap.ArrayBase) + heap.Address(i)*heap.Address(heap.Word)
+	return start + heap.Address(heap.ArrayBase) + heap.Address(i)*heap.Address(size)
 }
-
-func (r Ref) at(i int, element func(Ref, int) heap.Address) heap.Address { return element(r, i) }
 
 // Length returns the length of an array of any type.
 func (m *Mutator) Length(array Ref) int {
 	if invariants {
-		if array = Ref(m.address(array)); !array.object().Header().IsArray() {
+		if array = m.unstamp(array); !array.at(m.barrier.Base).Header().IsArray() {
 			throwf("%w: an instance was accessed as an array", ErrMisuse)
 		}
 	}
-	return array.object().Length()
+	return array.at(m.barrier.Base).Length()
 }
 
 // LoadElement reads an element of a reference array.
 func (m *Mutator) LoadElement(array Ref, i int) Ref {
 	if invariants {
-		array = m.checked(array, heap.RefArrayHeader.Class())
+		return m.stamp(m.load(askEachTime|ofElement, m.checked(array, heap.RefArrayClass), place(i)))
 	}
-	return m.load(array.at(i, Ref.element), (*barrier.State).Load)
+	return m.load(askEachTime|ofElement, array, place(i))
 }
 
 // StoreElement writes an element of a reference array.
 func (m *Mutator) StoreElement(array Ref, i int, value Ref) {
 	if invariants {
-		array = m.checked(array, heap.RefArrayHeader.Class())
+		array, value = m.checked(array, heap.RefArrayClass), m.unstamp(value)
 	}
-	m.store(array.at(i, Ref.element), value, (*barrier.State).Store)
+	m.store(askEachTime|ofElement, array, place(i), value)
 }
 
 // WordElement reads an element of a word array.
@@ -49,7 +47,7 @@ func (m *Mutator) WordElement(array Ref, i int) uint64 {
 	if invariants {
 		array = m.checked(array, heap.WordArrayHeader.Class())
 	}
-	return *array.element(i).Word()
+	return *m.elementAt(array, i, heap.Word).Word()
 }
 
 // SetWordElement writes an element of a word array.
@@ -57,22 +55,25 @@ func (m *Mutator) SetWordElement(array Ref, i int, value uint64) {
 	if invariants {
 		array = m.checked(array, heap.WordArrayHeader.Class())
 	}
-	*array.element(i).Word() = value
+	*m.elementAt(array, i, heap.Word).Word() = value
 }
 
 // ReadBytes fills into from a byte array, starting at element from.
 func (m *Mutator) ReadBytes(array Ref, from int, into []byte) {
-	copy(into, m.checked(array, heap.ByteArrayHeader.Class()).elements(from, len(into)).Bytes())
+	copy(into, m.bytes(array, from, len(into)))
 }
 
 // WriteBytes copies data into a byte array, starting at element at.
 func (m *Mutator) WriteBytes(array Ref, at int, data []byte) {
-	copy(m.checked(array, heap.ByteArrayHeader.Class()).elements(at, len(data)).Bytes(), data)
+	copy(m.bytes(array, at, len(data)), data)
+}
+
+func (m *Mutator) bytes(array Ref, first, count int) []byte {
+	return elements(m.checked(array, heap.ByteArrayHeader.Class()).at(m.barrier.Base), first, count).Bytes()
 }
 
 // elements returns the memory of count elements of an array of any type.
-func (r Ref) elements(first, count int) heap.Span {
-	array := r.object()
+func elements(array heap.Address, first, count int) heap.Span {
 	if length := array.Length(); first < 0 || count < 0 || count > length-first {
 		throwf("%w: %d elements from %d, in an array of %d", ErrIndex, count, first, length)
 	}
@@ -83,15 +84,21 @@ func (r Ref) elements(first, count int) heap.Span {
 // CopyElements copies count elements between two arrays of one type, or within
 // one array, as if through a temporary copy.
 func (m *Mutator) CopyElements(to Ref, toIndex int, from Ref, fromIndex, count int) {
-	to, from = Ref(m.address(to)), Ref(m.address(from))
-	header := from.object().Header()
-	if !header.IsArray() || to.object().Header().Class() != header.Class() {
+	header := m.object(from).Header()
+	if !header.IsArray() || m.object(to).Header().Class() != header.Class() {
 		throwf("%w: elements can be copied only between arrays of one type", ErrMisuse)
 	}
-	target, source := to.elements(toIndex, count), from.elements(fromIndex, count)
-	if header.Kind() == heap.RefArray {
-		m.barrier.Copy(target.Slots(), source.Slots())
-	} else {
+	target, source := elements(m.object(to), toIndex, count), elements(m.object(from), fromIndex, count)
+	switch {
+	case header.Kind() != heap.RefArray:
 		copy(target.Bytes(), source.Bytes())
+	case target.Start <= source.Start:
+		for i := range count {
+			m.StoreElement(to, toIndex+i, m.LoadElement(from, fromIndex+i))
+		}
+	default:
+		for i := count - 1; i >= 0; i-- {
+			m.StoreElement(to, toIndex+i, m.LoadElement(from, fromIndex+i))
+		}
 	}
 }

@@ -109,8 +109,8 @@ func (m *Mutator) Fields(class Ref) *heap.Class {
 func (m *Mutator) NewInstance(class Ref) Ref {
 	header, frame := m.instanceHeader(class), m.Enter()
 	held := m.Hold(class)
-	instance := m.allocateVia(header, header.SizeOf(0), (*Mutator).allocate)
-	m.Store(instance, heap.RefField{Offset: heap.Address(heap.Word), Class: header.Class()}, m.Get(held))
+	instance := m.allocate(header, header.SizeOf(0))
+	m.Store(instance, heap.RefField{Origin: m.barrier.Base.Plus(heap.Word), Class: header.Class()}, m.Get(held))
 	m.Leave(frame)
 	return instance
 }

@@ -1,51 +1,31 @@
 package mutator
 
 import (
-	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 )
 
-type (
-	loadBarrier  = func(*barrier.State, heap.Slot) heap.Address
-	storeBarrier = func(*barrier.State, heap.Slot, heap.Address)
-)
-
-// object returns the address of r, which must not be nil.
-func (r Ref) object() heap.Address {
+// at returns the address that lies as far into r, which must not be nil, as origin lies from the heap's base.
+func (r Ref) at(origin heap.Address) heap.Address {
 	if r == Nil {
 		panic(nilAccess{})
 	}
-	return heap.Address(r)
-}
-
-func (m *Mutator) load(slot heap.Address, load loadBarrier) Ref {
-	if invariants {
-		return m.ref(load(&m.barrier, heap.Slot(slot)))
-	}
-	return Ref(load(&m.barrier, heap.Slot(slot)))
-}
-
-func (m *Mutator) store(slot heap.Address, value Ref, store storeBarrier) {
-	if invariants {
-		value = Ref(m.address(value))
-	}
-	store(&m.barrier, heap.Slot(slot), heap.Address(value))
+	return origin + heap.Address(r)*heap.Address(heap.Word)
 }
 
 // Load reads a reference field.
 func (m *Mutator) Load(object Ref, f heap.RefField) Ref {
 	if invariants {
-		return m.ref(m.barrier.Load(m.fieldSlot(object, f)))
+		return m.stamp(m.load(askEachTime, m.checked(object, f.Class), place(f.Origin)))
 	}
-	return Ref(m.barrier.Load(heap.Slot(object.object() + f.Offset)))
+	return m.load(askEachTime, object, place(f.Origin))
 }
 
 // Store writes a reference field.
 func (m *Mutator) Store(object Ref, f heap.RefField, value Ref) {
 	if invariants {
-		object = m.checked(object, f.Class)
+		object, value = m.checked(object, f.Class), m.unstamp(value)
 	}
-	m.store(object.object()+f.Offset, value, (*barrier.State).Store)
+	m.store(askEachTime, object, place(f.Origin), value)
 }
 
 // Word reads a primitive field.
@@ -53,7 +33,7 @@ func (m *Mutator) Word(object Ref, f heap.WordField) uint64 {
 	if invariants {
 		object = m.checked(object, f.Class)
 	}
-	return *(object.object() + f.Offset).Word()
+	return *object.at(f.Origin).Word()
 }
 
 // SetWord writes a primitive field.
@@ -61,10 +41,10 @@ func (m *Mutator) SetWord(object Ref, f heap.WordField, value uint64) {
 	if invariants {
 		object = m.checked(object, f.Class)
 	}
-	*(object.object() + f.Offset).Word() = value
+	*object.at(f.Origin).Word() = value
 }
 
 // ClassOf returns an object's class.
 func (m *Mutator) ClassOf(object Ref) *heap.Class {
-	return m.world.classes.Lookup(Ref(m.address(object)).object().Header().Class())
+	return m.world.classes.Lookup(m.object(object).Header().Class())
 }

@@ -38,7 +38,7 @@ func (f *finalizers) init(c *metrics.Counters) {
 
 // SetFinalizer has finalizer run when object has become unreachable. It is a safepoint.
 func (m *Mutator) SetFinalizer(object Ref, finalizer Finalizer) {
-	Ref(m.address(object)).object()
+	m.object(object)
 	f := &m.world.finalizers
 	f.started.Do(func() { m.world.serve("Finalizer", f.wake, (*Mutator).runDueFinalizers) })
 	reference := m.newReference(heap.Final, object, Nil)

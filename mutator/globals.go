@@ -13,10 +13,10 @@ func (m *Mutator) NewGlobal(r Ref) Global {
 }
 
 // LoadGlobal reads a global root.
-func (m *Mutator) LoadGlobal(g Global) Ref { return m.ref(m.barrier.Load(handleSlot(g.slot))) }
+func (m *Mutator) LoadGlobal(g Global) Ref { return m.ref(m.barrier.LoadRoot(handleSlot(g.slot))) }
 
 // StoreGlobal writes a global root.
-func (m *Mutator) StoreGlobal(g Global, r Ref) { m.barrier.StoreRoot(handleSlot(g.slot), m.address(r)) }
+func (m *Mutator) StoreGlobal(g Global, r Ref) { m.barrier.StoreRoot(handleSlot(g.slot), m.Address(r)) }
 
 // FreeGlobal gives a root up. It must not be used again.
 func (m *Mutator) FreeGlobal(g Global) {
@@ -30,18 +30,18 @@ type WeakGlobal struct{ slot heap.Slot }
 // NewWeakGlobal returns a weak handle to r.
 func (m *Mutator) NewWeakGlobal(r Ref) WeakGlobal {
 	g := WeakGlobal{m.world.weakGlobals.allocate()}
-	m.barrier.StoreWeak(g.slot, m.address(r))
+	m.barrier.StoreWeak(0, g.slot, m.Address(r))
 	return g
 }
 
 // LoadWeakGlobal returns a weak handle's object, or Nil if that has died.
 func (m *Mutator) LoadWeakGlobal(g WeakGlobal) Ref {
-	return m.ref(m.barrier.LoadWeak(handleSlot(g.slot), heap.Phantom))
+	return m.ref(m.barrier.LoadWeak(0, handleSlot(g.slot), heap.Phantom))
 }
 
 // FreeWeakGlobal gives a weak handle up. It must not be used again.
 func (m *Mutator) FreeWeakGlobal(g WeakGlobal) {
-	m.barrier.StoreWeak(handleSlot(g.slot), 0)
+	m.barrier.StoreWeak(0, handleSlot(g.slot), 0)
 	m.world.weakGlobals.release(g.slot)
 }
 

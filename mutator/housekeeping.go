@@ -74,7 +74,7 @@ func (m *Mutator) watch(object Ref, owner watcher) heap.Slot {
 	h := &m.world.housekeeping
 	h.start(m.world)
 	root := h.watched.allocate()
-	m.barrier.StoreWeak(root, m.address(object))
+	m.barrier.StoreWeak(0, root, m.Address(object))
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.owners[root] = owner

@@ -2,8 +2,8 @@ package mutator
 
 import "example.com/gclab/heap"
 
-// In the invariants build a Ref carries, above its address, the epoch in which
-// it was made. Elsewhere these functions are conversions.
+// In the invariants build a Ref carries, in its top bits, the epoch in which
+// it was made. Elsewhere stamp, unstamp and checked do nothing.
 
 const epochShift = 48
 
@@ -13,32 +13,33 @@ func (m *Mutator) expireRefs() {
 	}
 }
 
-// ref hands an address to the program.
-func (m *Mutator) ref(a heap.Address) Ref {
-	if invariants && a != 0 {
-		return Ref(a) | Ref(m.epoch)<<epochShift
+// stamp hands a reference to the program.
+func (m *Mutator) stamp(r Ref) Ref {
+	if invariants && r != Nil {
+		return r | Ref(m.epoch)<<epochShift
 	}
-	return Ref(a)
+	return r
 }
 
-// address takes a Ref back from the program.
-func (m *Mutator) address(r Ref) heap.Address {
+// unstamp takes one back from the program.
+func (m *Mutator) unstamp(r Ref) Ref {
 	if !invariants || r == Nil {
-		return heap.Address(r)
+		return r
 	}
 	if uint16(r>>epochShift) != m.epoch {
 		throwf("%w: a Ref was kept across a safepoint; hold it in a Local", ErrMisuse)
 	}
-	return heap.Address(r) & (1<<epochShift - 1)
+	return r & (1<<epochShift - 1)
 }
 
-// checked returns the address of an object that must have the given class.
+// checked is unstamp for an object that must have the given class.
 func (m *Mutator) checked(r Ref, want heap.ClassID) Ref {
-	a := m.address(r)
-	if invariants && a != 0 && a.Header().Class() != want {
-		throwf("%w: a %s was accessed as a %s", ErrMisuse, m.className(a.Header().Class()), m.className(want))
+	if r = m.unstamp(r); invariants && r != Nil {
+		if found := r.at(m.barrier.Base).Header().Class(); found != want {
+			throwf("%w: a %s was accessed as a %s", ErrMisuse, m.className(found), m.className(want))
+		}
 	}
-	return Ref(a)
+	return r
 }
 
 func (m *Mutator) className(id heap.ClassID) string {

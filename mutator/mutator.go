@@ -15,7 +15,8 @@
 // access of the wrong class.
 //
 // The fast paths inline into the program. Several are written as a function
-// that takes its helpers as parameters; package barrier says why.
+// that takes its helpers as parameters; package barrier says why. A Mutator asks
+// at each access which barrier there is. A [Fast] one is compiled for the answer.
 package mutator
 
 import (
@@ -29,10 +30,22 @@ import (
 
 // Ref is a plain reference to an object. Two valid Refs are equal exactly if
 // they refer to the same object.
-type Ref heap.Address
+type Ref heap.Ref
 
 // Nil refers to no object.
 const Nil Ref = 0
+
+// Address returns where an object is until the next safepoint, or zero for Nil. It is for collectors and their tests.
+func (m *Mutator) Address(r Ref) heap.Address { return m.barrier.Address(heap.Ref(m.unstamp(r))) }
+
+// object is Address for a reference that must not be nil.
+func (m *Mutator) object(r Ref) heap.Address { return m.unstamp(r).at(m.barrier.Base) }
+
+// ref is the reverse of Address.
+func (m *Mutator) ref(object heap.Address) Ref { return m.stamp(Ref(m.barrier.Ref(object))) }
+
+// ReferenceSize returns the bytes that a reference takes in this heap: 4 or 8.
+func (m *Mutator) ReferenceSize() heap.Size { return m.barrier.SlotSize() }
 
 // Mutator is one goroutine's access to the heap. It must not be shared.
 type Mutator struct {
@@ -42,6 +55,9 @@ type Mutator struct {
 	stack      Stack
 	thread     safepoint.Thread
 	world      *World
+	attachment Attachment
+	// refArray is the header of this heap's arrays of references.
+	refArray   heap.Header
 	allocating shape
 	// blocked and stalled are the times spent inside Block and Stall.
 	blocked, stalled time.Duration
@@ -112,7 +128,7 @@ func (m *Mutator) collect(c Collection) {
 
 // IdentityHash returns a number from 1 to heap.MaxHash that an object keeps for life, wherever it moves.
 func (m *Mutator) IdentityHash(r Ref) uint32 {
-	object := Ref(m.address(r)).object()
+	object := m.object(r)
 	for {
 		header := object.Header()
 		if hash := header.Hash(); hash != 0 {
@@ -136,7 +152,7 @@ func (m *Mutator) DefineClass(layout heap.Layout) *heap.Class {
 func (m *Mutator) FlushCounters() {
 	m.countAllocated(m.tlab.top.Since(m.tlab.uncounted))
 	m.tlab.uncounted = m.tlab.top
-	m.barrier.Tally.Flush()
+	m.barrier.FlushTallies()
 }
 
 // Thread is for collectors: it lets them pause or wait on the mutator's behalf.

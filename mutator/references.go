@@ -31,7 +31,7 @@ func (s *referenceSupport) init(w *World) {
 	s.referent, s.queue, s.next, s.attachment = c.RefField("referent"), c.RefField("queue"), c.RefField("next"), c.RefField("attachment")
 	s.head, s.tag = s.queueClass.RefField("head"), c.WordField("tag")
 	s.born = time.Now()
-	// A reference takes eight words of the heap, so these never run out.
+	// A reference takes six words or more of the heap, so these never run out.
 	s.pending = reserveSlots(w.config.Memory, w.config.Handles)
 	s.pending.End = s.pending.First
 }
@@ -74,7 +74,7 @@ func (m *Mutator) newReference(strength heap.Strength, referent, queue Ref) Ref 
 
 // expect returns the address of an object that must have one of the runtime's classes, in any build.
 func (m *Mutator) expect(r Ref, class *heap.Class) heap.Address {
-	object := Ref(m.address(r)).object()
+	object := m.object(r)
 	if found := object.Header().Class(); found != class.Header().Class() {
 		throwf("%w: a %s was used as a %s", ErrMisuse, m.className(found), class.Name())
 	}
@@ -95,17 +95,18 @@ func (m *Mutator) Referent(reference Ref) Ref {
 	if strength == heap.Soft {
 		r.Use(m.world.Clock())
 	}
-	return m.ref(m.barrier.LoadWeak(r.Referent(), strength))
+	return m.ref(m.barrier.LoadWeak(heap.Address(r), r.Referent(), strength))
 }
 
 // Cleared reports whether a reference of any strength has been cleared. It keeps nothing alive.
 func (m *Mutator) Cleared(reference Ref) bool {
-	return m.reference(reference).Referent().Load().Address() == 0
+	return m.reference(reference).Referent().Target() == 0
 }
 
 // ClearReference clears a reference without queueing it.
 func (m *Mutator) ClearReference(reference Ref) {
-	m.barrier.StoreWeak(m.reference(reference).Referent(), 0)
+	r := m.reference(reference)
+	m.barrier.StoreWeak(heap.Address(r), r.Referent(), 0)
 }
 
 // ReferenceFields returns the two fields that every reference has for the
@@ -140,7 +141,7 @@ func (m *Mutator) deliverPending() bool {
 		return false
 	}
 	s.pending.End -= heap.Slot(heap.Word)
-	reference := m.ref(m.barrier.Load(s.pending.End))
+	reference := m.ref(m.barrier.LoadRoot(s.pending.End))
 	m.barrier.StoreRoot(s.pending.End, 0)
 	if m.reference(reference).Strength() == heap.Strong {
 		m.world.finalizers.schedule(heap.Slot(m.Word(reference, s.tag)))

@@ -6,7 +6,7 @@ import (
 	"example.com/gclab/heap"
 )
 
-// rootTable holds slots outside the heap. They carry colours like any other, so
+// rootTable holds slots outside the heap. They are wide, and carry colours like any other, so
 // a collector can visit them while mutators run. Unused slots are nil.
 type rootTable struct {
 	mu   sync.Mutex
@@ -22,7 +22,8 @@ func (t *rootTable) init(config Config) {
 }
 
 func reserveSlots(memory *heap.Memory, count int) heap.Slots {
-	return heap.SpanOf(heap.AddressOf(&heap.NewTable[heap.Pointer](memory, count)[0]), heap.Size(count)*heap.Word).Slots()
+	first := heap.Slot(heap.AddressOf(&heap.NewTable[heap.Pointer](memory, count)[0]))
+	return heap.Slots{First: first, End: heap.Slots{First: first}.At(count)}
 }
 
 func (t *rootTable) used() heap.Slots {

@@ -25,7 +25,7 @@ func (m *Mutator) Leave(f Frame) {
 // Hold adds a slot that holds r to the innermost frame.
 func (m *Mutator) Hold(r Ref) Local {
 	if invariants {
-		r = Ref(m.address(r))
+		r = m.unstamp(r)
 	}
 	slot := m.stack.top
 	if slot == m.stack.end {
@@ -43,7 +43,7 @@ func (m *Mutator) Get(l Local) Ref {
 	}
 	m.reach(l.slot, (*Mutator).passWatermark)
 	if invariants {
-		return m.ref(heap.Address(*l.slot.Word()))
+		return m.stamp(Ref(*l.slot.Word()))
 	}
 	return Ref(*l.slot.Word())
 }
@@ -52,7 +52,7 @@ func (m *Mutator) Get(l Local) Ref {
 func (m *Mutator) Set(l Local, r Ref) {
 	if invariants {
 		m.checkLocal(l)
-		r = Ref(m.address(r))
+		r = m.unstamp(r)
 	}
 	m.reach(l.slot, (*Mutator).passWatermark)
 	*l.slot.Word() = uint64(r)
@@ -77,7 +77,7 @@ func (m *Mutator) passWatermark(slot heap.Address) {
 	s.watermark = s.staleEnd
 }
 
-// Stack holds one mutator's root slots, as plain addresses.
+// Stack holds one mutator's root slots, as plain references.
 //
 // A collector that changes colours does not visit stacks in its pause. It
 // declares them stale, and they are repaired from the top down, by the mutator
@@ -91,7 +91,8 @@ func (m *Mutator) passWatermark(slot heap.Address) {
 type Stack struct {
 	top, watermark, end, bottom heap.Address
 
-	slots []heap.Address
+	slots  []heap.Ref
+	format heap.Format
 
 	mu          sync.Mutex
 	staleEnd    heap.Address
@@ -100,18 +101,27 @@ type Stack struct {
 	scratch heap.Pointer
 }
 
-func (s *Stack) init(slots []heap.Address) {
-	s.slots, s.bottom = slots, heap.AddressOf(&slots[0])
+func (s *Stack) init(slots []heap.Ref, format heap.Format) {
+	s.slots, s.format, s.bottom = slots, format, heap.AddressOf(&slots[0])
 	s.top, s.watermark, s.staleEnd = s.bottom, s.bottom, s.bottom
 	s.end = s.bottom.Plus(heap.Size(len(slots)) * heap.Word)
 }
 
 func (s *Stack) index(slot heap.Address) int { return int(slot.Since(s.bottom) / heap.Word) }
 
-// Roots returns the slots in use, which a pause may read and update.
-func (s *Stack) Roots() []heap.Address { return s.slots[:s.index(s.top)] }
+// Roots is an iterator over the slots in use that are not nil, with their indexes. It is for pauses.
+func (s *Stack) Roots(yield func(int, heap.Address) bool) {
+	for i, r := range s.slots[:s.index(s.top)] {
+		if r != 0 && !yield(i, s.format.Address(r)) {
+			return
+		}
+	}
+}
 
-// Stale returns how many of the first Roots await repair, and the colour that
+// SetRoot points a slot at where its object has moved. It is for pauses.
+func (s *Stack) SetRoot(i int, object heap.Address) { s.slots[i] = s.format.Ref(object) }
+
+// Stale returns how many of the first slots await repair, and the colour that
 // they would have in the heap. It is for pauses.
 func (s *Stack) Stale() (count int, colour heap.Colour) { return s.index(s.staleEnd), s.staleColour }
 
@@ -136,8 +146,8 @@ func (s *Stack) repairDownTo(b *barrier.State, lowest heap.Address) {
 	for s.staleEnd > max(lowest, s.bottom) {
 		s.staleEnd -= heap.Address(heap.Word)
 		if root := &s.slots[s.index(s.staleEnd)]; *root != 0 {
-			scratch.Store(root.Coloured(s.staleColour))
-			*root = b.Load(scratch)
+			scratch.Store(s.format.Address(*root).Coloured(s.staleColour))
+			*root = s.format.Ref(b.LoadRoot(scratch))
 		}
 	}
 }

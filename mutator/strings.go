@@ -30,7 +30,7 @@ func (m *Mutator) NewString(text string) Ref {
 
 // String returns the content of a byte array.
 func (m *Mutator) String(s Ref) string {
-	return string(m.checked(s, heap.ByteArrayHeader.Class()).elements(0, m.Length(s)).Bytes())
+	return string(m.bytes(s, 0, m.Length(s)))
 }
 
 // Intern returns the one string with this content, for as long as that is
@@ -50,7 +50,7 @@ func (m *Mutator) internedOr(text string, fresh Ref, root heap.Slot) Ref {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if known, ok := t.roots[text]; ok {
-		if s := m.barrier.LoadWeak(known, heap.Phantom); s != 0 {
+		if s := m.barrier.LoadWeak(0, known, heap.Phantom); s != 0 {
 			return m.ref(s)
 		}
 	}

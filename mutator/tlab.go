@@ -150,17 +150,28 @@ type TLABBudget struct {
 	Largest heap.Size
 }
 
-// RetireTLABs takes away every mutator's buffer. It is for pauses.
+// RetireTLABs takes away every mutator's buffer, and what its attachment has set aside. It is for pauses.
 func (w *World) RetireTLABs() {
 	for _, m := range w.mutators {
 		m.retireTLAB()
+		m.attachment.Retire()
 	}
+	w.retired = true
 }
 
-// ResizeTLABs sizes each mutator's next buffers by its share of recent
-// allocation. It is for pauses, and for a collector that is being built.
+// EndPause reports whether the pause retired the buffers. If it did and has not resized them, EndPause does.
+func (w *World) EndPause() (retired bool) {
+	if retired = w.retired; retired && !w.resized {
+		w.ResizeTLABs(w.budget)
+	}
+	w.retired, w.resized = false, false
+	return retired
+}
+
+// ResizeTLABs replaces the budget, and sizes each mutator's next buffers by its share of
+// recent allocation. It is for pauses, and for a collector that is being built.
 func (w *World) ResizeTLABs(budget TLABBudget) {
-	w.budget = budget
+	w.budget, w.resized = budget, true
 	var total heap.Size
 	for _, m := range w.mutators {
 		total += m.tlab.allocated

@@ -35,6 +35,11 @@ type Config struct {
 	// Go starts a goroutine that the owner waits for before it frees Memory.
 	Go func(func())
 
+	// Tests, unless zero, has every step that the collector's plans will need.
+	Tests barrier.Tests
+	// Budget holds until the collector gives its own.
+	Budget TLABBudget
+
 	// StackSlots bounds the roots of one mutator, and Handles those of each table of global ones.
 	StackSlots, Handles int
 	// Metadata past MetadataSize starts a collection, and may not pass MetadataLimit.
@@ -47,8 +52,9 @@ type World struct {
 	config      Config
 	coordinator *safepoint.Coordinator
 	backend     Backend
+	attach      func(*Mutator) Attachment
 	classes     *heap.Classes
-	totals      *barrier.Totals
+	totals      barrier.Totals
 	counters    struct{ allocated, wasted, refills, outside *metrics.Counter }
 
 	globals, weakGlobals rootTable
@@ -62,17 +68,19 @@ type World struct {
 	plan   barrier.Plan
 	hooks  barrier.Hooks
 	budget TLABBudget
+	// retired and resized say what the present pause has done to the TLABs.
+	retired, resized bool
 
 	// Mutators join and leave while they are running, so a pause needs no lock.
 	mu          sync.Mutex
 	mutators    []*Mutator
-	spareStacks [][]heap.Address
+	spareStacks [][]heap.Ref
 }
 
 // NewWorld returns a world with no mutators.
 func NewWorld(config Config) *World {
 	counters := config.Counters
-	w := &World{config: config, coordinator: config.Coordinator, classes: heap.NewClasses(), hooks: barrier.NoHooks{}}
+	w := &World{config: config, coordinator: config.Coordinator, hooks: barrier.NoHooks{}, budget: config.Budget}
 	w.counters.allocated = counters.Counter("allocated_bytes", "Bytes of objects allocated.")
 	w.counters.wasted = counters.Counter("tlab_wasted_bytes", "Bytes left unused at the ends of TLABs.")
 	w.counters.refills = counters.Counter("tlab_refills", "TLABs handed to mutators.")
@@ -80,12 +88,18 @@ func NewWorld(config Config) *World {
 	w.totals = barrier.NewTotals(counters)
 	w.globals.init(config)
 	w.weakGlobals.init(config)
-	w.references.init(w)
 	w.finalizers.init(counters)
 	w.strings.init(counters)
-	w.methodArea.init(w)
 	w.housekeeping.init(config)
 	return w
+}
+
+// SetBackend connects the collector, once it has reserved its arena and before the first mutator starts.
+func (w *World) SetBackend(backend Backend) {
+	w.backend, w.classes, w.resized = backend, heap.NewClasses(w.config.Memory.Format()), false
+	w.declared(w.plan)
+	w.references.init(w)
+	w.methodArea.init(w)
 }
 
 // builtIn defines a class of the runtime's own.
@@ -97,32 +111,10 @@ func (w *World) builtIn(layout heap.Layout) *heap.Class {
 	return class
 }
 
-// SetBackend connects the collector, before the first mutator starts.
-func (w *World) SetBackend(backend Backend) { w.backend = backend }
-
-// SetBarriers gives every mutator, present and future, a new plan and hooks.
-// Collectors call it through their environment.
-func (w *World) SetBarriers(plan barrier.Plan, hooks barrier.Hooks) {
-	w.plan, w.hooks = plan, hooks
-	for _, m := range w.mutators {
-		m.barrier.SetPlan(plan)
-		m.barrier.Hooks = hooks
-	}
-}
-
-// ChangeBarriers gives every mutator a new plan by handshake. A mutator that
-// starts meanwhile gets it from the start.
-func (w *World) ChangeBarriers(caller *safepoint.Thread, plan barrier.Plan) {
-	w.mu.Lock()
-	w.plan = plan
-	w.mu.Unlock()
-	w.Handshake(caller, func(m *Mutator) { m.barrier.SetPlan(plan) })
-}
-
 // FlushBarriers hands over every mutator's logs. It is for pauses.
 func (w *World) FlushBarriers() {
 	for _, m := range w.mutators {
-		m.barrier.Flush()
+		m.FlushBarriers()
 	}
 }
 
@@ -153,8 +145,11 @@ func (w *World) Handshake(caller *safepoint.Thread, callback func(*Mutator)) {
 // Run runs program as a new mutator on the calling goroutine. It returns what
 // the program returns or throws, or why the heap was aborted.
 func (w *World) Run(name string, program func(*Mutator) error) (err error) {
-	m := &Mutator{world: w}
-	m.stack.init(w.takeStack())
+	format := w.config.Memory.Format()
+	m := &Mutator{world: w, attachment: NoAttachment{}, refArray: format.RefArrayHeader()}
+	m.stack.init(w.takeStack(), format)
+	m.barrier.Init(format, w.totals)
+	m.barrier.Mutator = name
 	w.coordinator.Register(&m.thread, name, m.tlab.trip)
 	defer w.coordinator.Unregister(&m.thread)
 	completed := w.coordinator.Guard(func() {
@@ -172,12 +167,12 @@ func (w *World) Run(name string, program func(*Mutator) error) (err error) {
 	return err
 }
 
-func (w *World) takeStack() []heap.Address {
+func (w *World) takeStack() []heap.Ref {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	last := len(w.spareStacks) - 1
 	if last < 0 {
-		return make([]heap.Address, w.config.StackSlots)
+		return make([]heap.Ref, w.config.StackSlots)
 	}
 	stack := w.spareStacks[last]
 	w.spareStacks = w.spareStacks[:last]
@@ -185,9 +180,13 @@ func (w *World) takeStack() []heap.Address {
 }
 
 func (w *World) join(m *Mutator) {
+	m.barrier.Hooks = w.hooks
+	if w.attach != nil {
+		m.attachment = w.attach(m)
+		m.barrier.Hooks = m.attachment
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	m.barrier = barrier.State{Mutator: m.Name(), Hooks: w.hooks, Tally: w.totals.NewTally()}
 	m.barrier.SetPlan(w.plan)
 	w.mutators = append(w.mutators, m)
 	m.tlab.share = 1 / float64(len(w.mutators))
@@ -200,7 +199,9 @@ func (w *World) leave(m *Mutator) {
 	}
 	m.Leave(Frame{m.stack.bottom})
 	m.retireTLAB()
-	m.barrier.Flush()
+	m.attachment.Retire()
+	m.FlushBarriers()
+	m.attachment.Detach()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.mutators = slices.DeleteFunc(w.mutators, func(other *Mutator) bool { return other == m })

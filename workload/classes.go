@@ -23,19 +23,13 @@ func Classes() Workload {
 		Defaults:    Params{Size: 1000, Ops: 2_000_000, Mutators: 1, Seed: 1},
 		MaxSize:     heap.MaxClasses,
 		Prepare: func(_ *mutator.Mutator, size int) Program {
-			return func(m *mutator.Mutator, random Random) Part {
-				c := &classes{m: m, random: random, table: m.Hold(m.NewRefArray(size)), plugins: make([]plugin, size)}
-				for slot := range size {
-					c.deploy(slot)
-				}
-				return c
-			}
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).classes(size, random) }
 		},
 	}
 }
 
-type classes struct {
-	m      *mutator.Mutator
+type classes[P mutator.Path] struct {
+	m      mutator.Fast[P]
 	random Random
 	// table holds one instance or one class object of each loader, and nothing else does.
 	table   mutator.Local
@@ -49,7 +43,16 @@ type plugin struct {
 	byInstance bool
 }
 
-func (c *classes) Op(uint64) uint64 {
+func (b on[P]) classes(size int, random Random) Part {
+	m := b.m
+	c := &classes[P]{m: m, random: random, table: m.Hold(m.NewRefArray(size)), plugins: make([]plugin, size)}
+	for slot := range size {
+		c.deploy(slot)
+	}
+	return c
+}
+
+func (c *classes[P]) Op(uint64) uint64 {
 	slot := c.random.Below(len(c.plugins))
 	if c.random.Below(16) == 0 {
 		c.deploy(slot)
@@ -59,7 +62,7 @@ func (c *classes) Op(uint64) uint64 {
 }
 
 // deploy loads a few classes in a new loader. Each has the one before in a static field.
-func (c *classes) deploy(slot int) {
+func (c *classes[P]) deploy(slot int) {
 	m := c.m
 	defer m.Leave(m.Enter())
 	loader, class := m.Hold(m.NewLoader()), m.Hold(mutator.Nil)
@@ -73,7 +76,7 @@ func (c *classes) deploy(slot int) {
 			Constants: []string{name, "constant " + strconv.Itoa(c.random.Below(sharedConstants))},
 			Code:      c.code[:c.random.Below(maxCode)],
 		}))
-		data := payload(m, 2+c.random.Below(64), c.random.Next())
+		data := payload(m.Mutator, 2+c.random.Below(64), c.random.Next())
 		m.SetStatic(m.Get(class), 0, data)
 		m.SetStatic(m.Get(class), 1, m.Get(previous))
 	}
@@ -85,7 +88,7 @@ func (c *classes) deploy(slot int) {
 	m.StoreElement(m.Get(c.table), slot, kept)
 }
 
-func (c *classes) use(slot int) (sum uint64) {
+func (c *classes[P]) use(slot int) (sum uint64) {
 	m, p := c.m, c.plugins[slot]
 	name := m.Intern(p.name)
 	class := m.LoadElement(m.Get(c.table), slot)
@@ -93,15 +96,15 @@ func (c *classes) use(slot int) (sum uint64) {
 		class = m.ClassObject(class)
 	}
 	layout := m.Fields(class)
-	check(m, layout != nil && layout.Name() == p.name, "a class that is in use was unloaded")
-	check(m, m.Constant(class, 0) == name, "a reachable string was interned twice")
+	check(m.Mutator, layout != nil && layout.Name() == p.name, "a class that is in use was unloaded")
+	check(m.Mutator, m.Constant(class, 0) == name, "a reachable string was interned twice")
 	for ; class != mutator.Nil; class = m.Static(class, 1) {
-		sum += digest(m, m.Static(class, 0)) + uint64(m.Length(m.Constant(class, 1)))
+		sum += digest(m.Mutator, m.Static(class, 0)) + uint64(m.Length(m.Constant(class, 1)))
 	}
 	return sum
 }
 
-func (c *classes) Finish() (sum uint64) {
+func (c *classes[P]) Finish() (sum uint64) {
 	for slot := range c.plugins {
 		sum += c.use(slot)
 	}

@@ -12,33 +12,36 @@ func Cycles() Workload {
 		MaxSize:     maxSize,
 		Prepare: func(m *mutator.Mutator, size int) Program {
 			node := defineNode(m)
-			return func(m *mutator.Mutator, random Random) Part {
-				c := &cycles{m: m, nodeClass: node, random: random, size: size, rings: m.Hold(m.NewRefArray(size))}
-				for slot := range size {
-					c.replace(slot)
-				}
-				return c
-			}
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).cycles(node, size, random) }
 		},
 	}
 }
 
-type cycles struct {
-	m *mutator.Mutator
+type cycles[P mutator.Path] struct {
+	m mutator.Fast[P]
 	nodeClass
 	random Random
 	size   int
 	rings  mutator.Local
 }
 
-func (c *cycles) Op(uint64) uint64 {
+func (b on[P]) cycles(node nodeClass, size int, random Random) Part {
+	m := b.m
+	c := &cycles[P]{m: m, nodeClass: node, random: random, size: size, rings: m.Hold(m.NewRefArray(size))}
+	for slot := range size {
+		c.replace(slot)
+	}
+	return c
+}
+
+func (c *cycles[P]) Op(uint64) uint64 {
 	slot := c.random.Below(c.size)
 	sum := c.sum(slot)
 	c.replace(slot)
 	return sum
 }
 
-func (c *cycles) replace(slot int) {
+func (c *cycles[P]) replace(slot int) {
 	m := c.m
 	frame := m.Enter()
 	first := m.Hold(m.New(c.class))
@@ -53,7 +56,7 @@ func (c *cycles) replace(slot int) {
 	m.Leave(frame)
 }
 
-func (c *cycles) sum(slot int) (sum uint64) {
+func (c *cycles[P]) sum(slot int) (sum uint64) {
 	m := c.m
 	first := m.LoadElement(m.Get(c.rings), slot)
 	for node := m.Load(first, c.right); node != first; node = m.Load(node, c.right) {
@@ -62,7 +65,7 @@ func (c *cycles) sum(slot int) (sum uint64) {
 	return sum
 }
 
-func (c *cycles) Finish() (sum uint64) {
+func (c *cycles[P]) Finish() (sum uint64) {
 	for slot := range c.size {
 		c.m.Poll()
 		sum += c.sum(slot)

@@ -17,18 +17,14 @@ func Exchange() Workload {
 			cell := m.DefineClass(heap.Layout{Name: "Cell", Refs: []string{"next"}, Words: []string{"value"}})
 			table := m.NewGlobal(m.NewRefArray(size))
 			return func(m *mutator.Mutator, random Random) Part {
-				return &exchange{
-					m: m, random: random, size: size,
-					cell: cell, next: cell.RefField("next"), value: cell.WordField("value"),
-					table: m.Hold(m.LoadGlobal(table)),
-				}
+				return specialised(m).exchange(cell, table, size, random)
 			}
 		},
 	}
 }
 
-type exchange struct {
-	m     *mutator.Mutator
+type exchange[P mutator.Path] struct {
+	m     mutator.Fast[P]
 	cell  *heap.Class
 	next  heap.RefField
 	value heap.WordField
@@ -40,7 +36,16 @@ type exchange struct {
 	_      [64]byte
 }
 
-func (e *exchange) Op(uint64) uint64 {
+func (b on[P]) exchange(cell *heap.Class, table mutator.Global, size int, random Random) Part {
+	m := b.m
+	return &exchange[P]{
+		m: m, random: random, size: size,
+		cell: cell, next: cell.RefField("next"), value: cell.WordField("value"),
+		table: m.Hold(m.LoadGlobal(table)),
+	}
+}
+
+func (e *exchange[P]) Op(uint64) uint64 {
 	m := e.m
 	frame := m.Enter()
 	list := m.Hold(mutator.Nil)
@@ -55,14 +60,14 @@ func (e *exchange) Op(uint64) uint64 {
 	return e.sum(taken)
 }
 
-func (e *exchange) sum(list mutator.Ref) (sum uint64) {
+func (e *exchange[P]) sum(list mutator.Ref) (sum uint64) {
 	for m := e.m; list != mutator.Nil; list = m.Load(list, e.next) {
 		sum += m.Word(list, e.value)
 	}
 	return sum
 }
 
-func (e *exchange) Finish() (sum uint64) {
+func (e *exchange[P]) Finish() (sum uint64) {
 	for i := range e.size {
 		e.m.Poll()
 		sum += e.sum(e.m.SwapElement(e.m.Get(e.table), i, mutator.Nil))

@@ -16,24 +16,27 @@ func Fragment() Workload {
 		Defaults:    Params{Size: 100_000, Ops: 4_000_000, Mutators: 1, Seed: 1},
 		MaxSize:     maxSize,
 		Prepare: func(_ *mutator.Mutator, size int) Program {
-			return func(m *mutator.Mutator, random Random) Part {
-				f := &fragment{m: m, random: random, huge: newPayloads(m, hugeSlots), slots: newPayloads(m, size)}
-				for slot := range size {
-					f.slots.replace(m, slot, 2, f.random.Next())
-				}
-				return f
-			}
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).fragment(size, random) }
 		},
 	}
 }
 
-type fragment struct {
-	m           *mutator.Mutator
+type fragment[P mutator.Path] struct {
+	m           mutator.Fast[P]
 	random      Random
-	slots, huge payloads
+	slots, huge payloads[P]
 }
 
-func (f *fragment) Op(i uint64) uint64 {
+func (b on[P]) fragment(size int, random Random) Part {
+	m := b.m
+	f := &fragment[P]{m: m, random: random, huge: newPayloads(m, hugeSlots), slots: newPayloads(m, size)}
+	for slot := range size {
+		f.slots.replace(m, slot, 2, f.random.Next())
+	}
+	return f
+}
+
+func (f *fragment[P]) Op(i uint64) uint64 {
 	if i%hugeInterval == 0 {
 		slot := f.random.Below(hugeSlots)
 		words := 1<<16 + f.random.Below(1<<20)
@@ -45,4 +48,4 @@ func (f *fragment) Op(i uint64) uint64 {
 	return f.slots.replace(f.m, slot, words, f.random.Next())
 }
 
-func (f *fragment) Finish() uint64 { return f.slots.digest(f.m) + f.huge.digest(f.m) }
+func (f *fragment[P]) Finish() uint64 { return f.slots.digest(f.m) + f.huge.digest(f.m) }

@@ -14,21 +14,22 @@ func Graph() Workload {
 		MaxSize:     maxSize,
 		Prepare: func(m *mutator.Mutator, size int) Program {
 			node := defineNode(m)
-			return func(m *mutator.Mutator, random Random) Part { return newGraph(m, node, size, random) }
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).graph(node, size, random) }
 		},
 	}
 }
 
-type graph struct {
-	m *mutator.Mutator
+type graph[P mutator.Path] struct {
+	m mutator.Fast[P]
 	nodeClass
 	random Random
 	size   int
 	nodes  mutator.Local
 }
 
-func newGraph(m *mutator.Mutator, node nodeClass, size int, random Random) *graph {
-	g := &graph{m: m, nodeClass: node, random: random, size: size, nodes: m.Hold(m.NewRefArray(size))}
+func (b on[P]) graph(node nodeClass, size int, random Random) Part {
+	m := b.m
+	g := &graph[P]{m: m, nodeClass: node, random: random, size: size, nodes: m.Hold(m.NewRefArray(size))}
 	for i := range size {
 		node := m.New(g.class)
 		m.StoreElement(m.Get(g.nodes), i, node)
@@ -43,9 +44,11 @@ func newGraph(m *mutator.Mutator, node nodeClass, size int, random Random) *grap
 	return g
 }
 
-func (g *graph) pick() mutator.Ref { return g.m.LoadElement(g.m.Get(g.nodes), g.random.Below(g.size)) }
+func (g *graph[P]) pick() mutator.Ref {
+	return g.m.LoadElement(g.m.Get(g.nodes), g.random.Below(g.size))
+}
 
-func (g *graph) Op(i uint64) uint64 {
+func (g *graph[P]) Op(i uint64) uint64 {
 	m := g.m
 	slot, turns := g.random.Below(g.size), g.random.Next()
 	// Allocating first leaves no safepoint to hold references across.
@@ -81,7 +84,7 @@ func (g *graph) Op(i uint64) uint64 {
 	return reached
 }
 
-func (g *graph) Finish() (sum uint64) {
+func (g *graph[P]) Finish() (sum uint64) {
 	m := g.m
 	for i := range g.size {
 		m.Poll()

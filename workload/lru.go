@@ -15,7 +15,7 @@ func LRU() Workload {
 		MaxSize:     maxSize,
 		Prepare: func(m *mutator.Mutator, size int) Program {
 			entry := defineEntry(m)
-			return func(m *mutator.Mutator, random Random) Part { return newLRU(m, entry, size, random) }
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).lru(entry, size, random) }
 		},
 	}
 }
@@ -31,8 +31,8 @@ func defineEntry(m *mutator.Mutator) entryClass {
 	return entryClass{c, c.RefField("chain"), c.RefField("newer"), c.RefField("older"), c.RefField("value"), c.WordField("key")}
 }
 
-type lru struct {
-	m *mutator.Mutator
+type lru[P mutator.Path] struct {
+	m mutator.Fast[P]
 	entryClass
 	random Random
 	size   int
@@ -40,8 +40,9 @@ type lru struct {
 	head, buckets mutator.Local
 }
 
-func newLRU(m *mutator.Mutator, entry entryClass, size int, random Random) *lru {
-	c := &lru{m: m, entryClass: entry, random: random, size: size}
+func (b on[P]) lru(entry entryClass, size int, random Random) Part {
+	m := b.m
+	c := &lru[P]{m: m, entryClass: entry, random: random, size: size}
 	c.head = m.Hold(m.New(c.class))
 	c.buckets = m.Hold(m.NewRefArray(size))
 	head := m.Get(c.head)
@@ -54,9 +55,9 @@ func newLRU(m *mutator.Mutator, entry entryClass, size int, random Random) *lru 
 }
 
 // bucket divides in 32 bits, as Java does.
-func (c *lru) bucket(key int) int { return int(uint32(key) % uint32(c.size)) }
+func (c *lru[P]) bucket(key int) int { return int(uint32(key) % uint32(c.size)) }
 
-func (c *lru) Op(uint64) uint64 {
+func (c *lru[P]) Op(uint64) uint64 {
 	m := c.m
 	m.Poll()
 	key := c.random.Below(2 * c.size)
@@ -64,7 +65,7 @@ func (c *lru) Op(uint64) uint64 {
 		if m.Word(entry, c.key) == uint64(key) {
 			c.unlink(entry)
 			c.linkNewest(entry)
-			return digest(m, m.Load(entry, c.value))
+			return digest(m.Mutator, m.Load(entry, c.value))
 		}
 	}
 	c.evictOldest()
@@ -72,14 +73,14 @@ func (c *lru) Op(uint64) uint64 {
 	return 1
 }
 
-func (c *lru) insert(key int) {
+func (c *lru[P]) insert(key int) {
 	m := c.m
 	frame := m.Enter()
 	entry := m.New(c.class)
 	m.SetWord(entry, c.key, uint64(key))
 	held := m.Hold(entry)
 	words := 2 + c.random.Below(31)
-	value := payload(m, words, c.random.Next())
+	value := payload(m.Mutator, words, c.random.Next())
 	entry = m.Get(held)
 	m.Leave(frame)
 
@@ -90,7 +91,7 @@ func (c *lru) insert(key int) {
 	c.linkNewest(entry)
 }
 
-func (c *lru) linkNewest(entry mutator.Ref) {
+func (c *lru[P]) linkNewest(entry mutator.Ref) {
 	m := c.m
 	head := m.Get(c.head)
 	newest := m.Load(head, c.older)
@@ -100,14 +101,14 @@ func (c *lru) linkNewest(entry mutator.Ref) {
 	m.Store(head, c.older, entry)
 }
 
-func (c *lru) unlink(entry mutator.Ref) {
+func (c *lru[P]) unlink(entry mutator.Ref) {
 	m := c.m
 	older, newer := m.Load(entry, c.older), m.Load(entry, c.newer)
 	m.Store(older, c.newer, newer)
 	m.Store(newer, c.older, older)
 }
 
-func (c *lru) evictOldest() {
+func (c *lru[P]) evictOldest() {
 	m := c.m
 	oldest := m.Load(m.Get(c.head), c.newer)
 	c.unlink(oldest)
@@ -126,13 +127,13 @@ func (c *lru) evictOldest() {
 	m.Store(oldest, c.chain, mutator.Nil)
 }
 
-func (c *lru) Finish() (sum uint64) {
+func (c *lru[P]) Finish() (sum uint64) {
 	m := c.m
 	defer m.Leave(m.Enter())
 	at := m.Hold(m.Load(m.Get(c.head), c.newer))
 	for ; m.Get(at) != m.Get(c.head); m.Poll() {
 		entry := m.Get(at)
-		sum = sum*31 + m.Word(entry, c.key) + digest(m, m.Load(entry, c.value))
+		sum = sum*31 + m.Word(entry, c.key) + digest(m.Mutator, m.Load(entry, c.value))
 		m.Set(at, m.Load(entry, c.newer))
 	}
 	return sum

@@ -19,27 +19,27 @@ func digest(m *mutator.Mutator, p mutator.Ref) uint64 {
 }
 
 // payloads is an array of payloads, held in a root.
-type payloads struct {
+type payloads[P mutator.Path] struct {
 	array  mutator.Local
 	length int
 }
 
-func newPayloads(m *mutator.Mutator, length int) payloads {
-	return payloads{m.Hold(m.NewRefArray(length)), length}
+func newPayloads[P mutator.Path](m mutator.Fast[P], length int) payloads[P] {
+	return payloads[P]{m.Hold(m.NewRefArray(length)), length}
 }
 
 // replace puts a new payload in a slot and returns the digest of the old one.
-func (p payloads) replace(m *mutator.Mutator, slot, words int, value uint64) uint64 {
-	evicted := digest(m, m.LoadElement(m.Get(p.array), slot))
-	fresh := payload(m, words, value)
+func (p payloads[P]) replace(m mutator.Fast[P], slot, words int, value uint64) uint64 {
+	evicted := digest(m.Mutator, m.LoadElement(m.Get(p.array), slot))
+	fresh := payload(m.Mutator, words, value)
 	m.StoreElement(m.Get(p.array), slot, fresh)
 	return evicted
 }
 
-func (p payloads) digest(m *mutator.Mutator) (sum uint64) {
+func (p payloads[P]) digest(m mutator.Fast[P]) (sum uint64) {
 	for slot := range p.length {
 		m.Poll()
-		sum += digest(m, m.LoadElement(m.Get(p.array), slot))
+		sum += digest(m.Mutator, m.LoadElement(m.Get(p.array), slot))
 	}
 	return sum
 }

@@ -16,26 +16,29 @@ func References() Workload {
 		MaxSize:     maxSize,
 		Prepare: func(m *mutator.Mutator, size int) Program {
 			node := defineNode(m)
-			return func(m *mutator.Mutator, random Random) Part {
-				r := &references{m: m, random: random, size: size, cache: m.Hold(m.NewRefArray(size))}
-				r.weakMap.init(m, node, size, &r.random)
-				r.resources.init(m, node)
-				return r
-			}
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).references(node, size, random) }
 		},
 	}
 }
 
-type references struct {
-	m         *mutator.Mutator
+type references[P mutator.Path] struct {
+	m         mutator.Fast[P]
 	random    Random
 	size      int
 	cache     mutator.Local
-	weakMap   weakMap
-	resources resources
+	weakMap   weakMap[P]
+	resources resources[P]
 }
 
-func (r *references) Op(i uint64) uint64 {
+func (b on[P]) references(node nodeClass, size int, random Random) Part {
+	m := b.m
+	r := &references[P]{m: m, random: random, size: size, cache: m.Hold(m.NewRefArray(size))}
+	r.weakMap.init(m, node, size, &r.random)
+	r.resources.init(m, node)
+	return r
+}
+
+func (r *references[P]) Op(i uint64) uint64 {
 	r.m.Poll()
 	slot := r.random.Below(r.size)
 	switch r.random.Below(16) {
@@ -53,24 +56,24 @@ func (r *references) Op(i uint64) uint64 {
 }
 
 // cached returns a value that can be worked out again if the cache has lost it.
-func (r *references) cached(key int) uint64 {
+func (r *references[P]) cached(key int) uint64 {
 	m := r.m
 	source := NewRandom(uint64(key))
 	words, content := 2+source.Below(127), source.Next()
 	if entry := m.LoadElement(m.Get(r.cache), key); entry != mutator.Nil {
 		if value := m.Referent(entry); value != mutator.Nil {
-			check(m, m.WordElement(value, 0) == content, "a soft reference gave another object")
-			return digest(m, value)
+			check(m.Mutator, m.WordElement(value, 0) == content, "a soft reference gave another object")
+			return digest(m.Mutator, value)
 		}
 	}
-	value := payload(m, words, content)
-	sum := digest(m, value)
+	value := payload(m.Mutator, words, content)
+	sum := digest(m.Mutator, value)
 	entry := m.NewReference(heap.Soft, value, mutator.Nil)
 	m.StoreElement(m.Get(r.cache), key, entry)
 	return sum
 }
 
-func (r *references) Finish() (sum uint64) {
+func (r *references[P]) Finish() (sum uint64) {
 	r.m.Collect(mutator.Full)
 	r.resources.finish()
 	for slot := range r.size {

@@ -12,8 +12,8 @@ const maxUnfinalized = 1 << 16
 
 // resources are objects that are dropped at once and must each be cleaned up
 // exactly once, through a phantom reference or by a finalizer.
-type resources struct {
-	m *mutator.Mutator
+type resources[P mutator.Path] struct {
+	m mutator.Fast[P]
 	nodeClass
 	serial heap.WordField
 	queue  mutator.Local
@@ -29,7 +29,7 @@ type resources struct {
 	faulty      bool
 }
 
-func (r *resources) init(m *mutator.Mutator, node nodeClass) {
+func (r *resources[P]) init(m mutator.Fast[P], node nodeClass) {
 	r.m, r.nodeClass, r.finalizer = m, node, r.finalize
 	_, r.serial = m.ReferenceFields()
 	r.queue, r.resurrected = m.Hold(m.NewReferenceQueue()), m.NewGlobal(mutator.Nil)
@@ -37,17 +37,17 @@ func (r *resources) init(m *mutator.Mutator, node nodeClass) {
 }
 
 // open returns a new resource and the digest of its data.
-func (r *resources) open(serial, content uint64) (mutator.Ref, uint64) {
+func (r *resources[P]) open(serial, content uint64) (mutator.Ref, uint64) {
 	m := r.m
 	defer m.Leave(m.Enter())
-	data := m.Hold(payload(m, 8, content))
+	data := m.Hold(payload(m.Mutator, 8, content))
 	resource := m.New(r.class)
 	m.SetWord(resource, r.value, serial)
 	m.Store(resource, r.left, m.Get(data))
-	return resource, digest(m, m.Get(data))
+	return resource, digest(m.Mutator, m.Get(data))
 }
 
-func (r *resources) openWithPhantom(serial, content uint64) uint64 {
+func (r *resources[P]) openWithPhantom(serial, content uint64) uint64 {
 	m := r.m
 	r.cleanUp()
 	resource, sum := r.open(serial, content)
@@ -57,7 +57,7 @@ func (r *resources) openWithPhantom(serial, content uint64) uint64 {
 	return sum
 }
 
-func (r *resources) cleanUp() {
+func (r *resources[P]) cleanUp() {
 	for m := r.m; ; m.Poll() {
 		phantom := m.PollQueue(m.Get(r.queue))
 		if phantom == mutator.Nil {
@@ -65,13 +65,13 @@ func (r *resources) cleanUp() {
 		}
 		serial := m.Word(phantom, r.serial)
 		root, open := r.phantoms[serial]
-		check(m, open && m.Cleared(phantom), "a phantom reference was queued twice, or without being cleared")
+		check(m.Mutator, open && m.Cleared(phantom), "a phantom reference was queued twice, or without being cleared")
 		m.FreeGlobal(root)
 		delete(r.phantoms, serial)
 	}
 }
 
-func (r *resources) openWithFinalizer(serial, content uint64) uint64 {
+func (r *resources[P]) openWithFinalizer(serial, content uint64) uint64 {
 	m := r.m
 	if serial-r.caughtUpAt > maxUnfinalized {
 		r.caughtUpAt = serial
@@ -79,7 +79,7 @@ func (r *resources) openWithFinalizer(serial, content uint64) uint64 {
 	}
 	if risen := m.LoadGlobal(r.resurrected); risen != mutator.Nil {
 		data := m.Load(risen, r.left)
-		check(m, ^m.WordElement(data, 0)*3 == m.WordElement(data, 7), "a resurrected object is not whole")
+		check(m.Mutator, ^m.WordElement(data, 0)*3 == m.WordElement(data, 7), "a resurrected object is not whole")
 	}
 	resource, sum := r.open(serial, content)
 	r.mu.Lock()
@@ -89,7 +89,7 @@ func (r *resources) openWithFinalizer(serial, content uint64) uint64 {
 	return sum
 }
 
-func (r *resources) finalize(m *mutator.Mutator, resource mutator.Ref) {
+func (r *resources[P]) finalize(m *mutator.Mutator, resource mutator.Ref) {
 	serial, sum := m.Word(resource, r.value), digest(m, m.Load(resource, r.left))
 	if serial%8 == 0 {
 		m.StoreGlobal(r.resurrected, resource)
@@ -101,10 +101,10 @@ func (r *resources) finalize(m *mutator.Mutator, resource mutator.Ref) {
 	delete(r.unfinalized, serial)
 }
 
-func (r *resources) finish() {
+func (r *resources[P]) finish() {
 	r.cleanUp()
 	r.m.AwaitFinalizers()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	check(r.m, !r.faulty, "a finalizer ran twice, or on an object that was not whole")
+	check(r.m.Mutator, !r.faulty, "a finalizer ran twice, or on an object that was not whole")
 }

@@ -15,11 +15,7 @@ func Trees() Workload {
 		MaxSize:     36,
 		Prepare: func(m *mutator.Mutator, depth int) Program {
 			node := defineNode(m)
-			return func(m *mutator.Mutator, random Random) Part {
-				t := &trees{m: m, nodeClass: node, random: random, depth: depth}
-				t.longLived = m.Hold(t.bottomUp(depth, 1))
-				return t
-			}
+			return func(m *mutator.Mutator, random Random) Part { return specialised(m).trees(node, depth, random) }
 		},
 	}
 }
@@ -36,15 +32,22 @@ func defineNode(m *mutator.Mutator) nodeClass {
 	return nodeClass{class, class.RefField("left"), class.RefField("right"), class.WordField("value")}
 }
 
-type trees struct {
-	m *mutator.Mutator
+type trees[P mutator.Path] struct {
+	m mutator.Fast[P]
 	nodeClass
 	random    Random
 	longLived mutator.Local
 	depth     int
 }
 
-func (t *trees) Op(i uint64) uint64 {
+func (b on[P]) trees(node nodeClass, depth int, random Random) Part {
+	m := b.m
+	t := &trees[P]{m: m, nodeClass: node, random: random, depth: depth}
+	t.longLived = m.Hold(t.bottomUp(depth, 1))
+	return t
+}
+
+func (t *trees[P]) Op(i uint64) uint64 {
 	depth, value := 4+2*t.random.Below(6), t.random.Next()
 	if i%2 == 0 {
 		return t.sum(t.topDown(t.node(t.m, value), depth, value), depth)
@@ -52,12 +55,12 @@ func (t *trees) Op(i uint64) uint64 {
 	return t.sum(t.bottomUp(depth, value), depth)
 }
 
-func (t *trees) Finish() uint64 { return t.sum(t.m.Get(t.longLived), t.depth) }
+func (t *trees[P]) Finish() uint64 { return t.sum(t.m.Get(t.longLived), t.depth) }
 
 // A JIT compiler inlines one level of a recursion, and Go none. So here a call
 // deals with a node and its children, and none is spent on a leaf.
 
-func (t *trees) bottomUp(depth int, value uint64) mutator.Ref {
+func (t *trees[P]) bottomUp(depth int, value uint64) mutator.Ref {
 	m := t.m
 	link := func(node, left, right mutator.Ref) mutator.Ref {
 		m.Store(node, t.left, left)
@@ -78,14 +81,14 @@ func (t *trees) bottomUp(depth int, value uint64) mutator.Ref {
 	return parent
 }
 
-func (t *trees) node(m *mutator.Mutator, value uint64) mutator.Ref {
+func (t *trees[P]) node(m mutator.Fast[P], value uint64) mutator.Ref {
 	node := m.New(t.class)
 	m.SetWord(node, t.value, value)
 	return node
 }
 
 // topDown gives a node its two subtrees, and returns where it is then.
-func (t *trees) topDown(node mutator.Ref, depth int, value uint64) mutator.Ref {
+func (t *trees[P]) topDown(node mutator.Ref, depth int, value uint64) mutator.Ref {
 	m := t.m
 	frame := m.Enter()
 	held := m.Hold(node)
@@ -107,7 +110,7 @@ func (t *trees) topDown(node mutator.Ref, depth int, value uint64) mutator.Ref {
 // unpolledDepth is that of the largest subtree that is summed with no safepoint, in about a microsecond.
 const unpolledDepth = 8
 
-func (t *trees) sum(node mutator.Ref, depth int) uint64 {
+func (t *trees[P]) sum(node mutator.Ref, depth int) uint64 {
 	m := t.m
 	if depth <= unpolledDepth {
 		return t.sumAtOnce(node)
@@ -121,7 +124,7 @@ func (t *trees) sum(node mutator.Ref, depth int) uint64 {
 	return total
 }
 
-func (t *trees) sumAtOnce(node mutator.Ref) (total uint64) {
+func (t *trees[P]) sumAtOnce(node mutator.Ref) (total uint64) {
 	for m := t.m; node != mutator.Nil; node = m.Load(node, t.right) {
 		total += m.Word(node, t.value)
 		for left := m.Load(node, t.left); left != mutator.Nil; left = m.Load(left, t.right) {

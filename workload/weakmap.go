@@ -8,8 +8,8 @@ import (
 // weakMap is a hash table with weak keys, found by identity, beside the array
 // that holds the current keys. An entry is a weak reference whose tag is its
 // key's hash, attached to a node with the value and, on the left, the next entry.
-type weakMap struct {
-	m *mutator.Mutator
+type weakMap[P mutator.Path] struct {
+	m mutator.Fast[P]
 	nodeClass
 	attachment           heap.RefField
 	hash                 heap.WordField
@@ -17,7 +17,7 @@ type weakMap struct {
 	keys, buckets, queue mutator.Local
 }
 
-func (w *weakMap) init(m *mutator.Mutator, node nodeClass, size int, random *Random) {
+func (w *weakMap[P]) init(m mutator.Fast[P], node nodeClass, size int, random *Random) {
 	w.m, w.nodeClass, w.size = m, node, size
 	w.attachment, w.hash = m.ReferenceFields()
 	w.keys, w.buckets = m.Hold(m.NewRefArray(size)), m.Hold(m.NewRefArray(size))
@@ -28,7 +28,7 @@ func (w *weakMap) init(m *mutator.Mutator, node nodeClass, size int, random *Ran
 }
 
 // replaceKey drops a key, whose entry stays until the collector has noticed.
-func (w *weakMap) replaceKey(slot int, value uint64) uint64 {
+func (w *weakMap[P]) replaceKey(slot int, value uint64) uint64 {
 	m := w.m
 	w.expunge()
 	defer m.Leave(m.Enter())
@@ -46,11 +46,11 @@ func (w *weakMap) replaceKey(slot int, value uint64) uint64 {
 	return value
 }
 
-func (w *weakMap) next(entry mutator.Ref) mutator.Ref {
+func (w *weakMap[P]) next(entry mutator.Ref) mutator.Ref {
 	return w.m.Load(w.m.Load(entry, w.attachment), w.left)
 }
 
-func (w *weakMap) lookUp(slot int) uint64 {
+func (w *weakMap[P]) lookUp(slot int) uint64 {
 	m := w.m
 	key := m.LoadElement(m.Get(w.keys), slot)
 	hash := m.IdentityHash(key)
@@ -58,18 +58,18 @@ func (w *weakMap) lookUp(slot int) uint64 {
 	for entry != mutator.Nil && (m.Word(entry, w.hash) != uint64(hash) || m.Referent(entry) != key) {
 		entry = w.next(entry)
 	}
-	check(m, entry != mutator.Nil, "the weak map lost a key that is strongly reachable")
+	check(m.Mutator, entry != mutator.Nil, "the weak map lost a key that is strongly reachable")
 	return m.Word(m.Load(entry, w.attachment), w.value)
 }
 
 // expunge unlinks the entries whose keys have died.
-func (w *weakMap) expunge() {
+func (w *weakMap[P]) expunge() {
 	for m := w.m; ; m.Poll() {
 		dead := m.PollQueue(m.Get(w.queue))
 		if dead == mutator.Nil {
 			return
 		}
-		check(m, m.Referent(dead) == mutator.Nil, "a reference was queued without being cleared")
+		check(m.Mutator, m.Referent(dead) == mutator.Nil, "a reference was queued without being cleared")
 		buckets, bucket := m.Get(w.buckets), int(m.Word(dead, w.hash))%w.size
 		before := m.LoadElement(buckets, bucket)
 		if before == dead {
@@ -79,7 +79,7 @@ func (w *weakMap) expunge() {
 		for before != mutator.Nil && w.next(before) != dead {
 			before = w.next(before)
 		}
-		check(m, before != mutator.Nil, "a reference was queued twice")
+		check(m.Mutator, before != mutator.Nil, "a reference was queued twice")
 		m.Store(m.Load(before, w.attachment), w.left, w.next(dead))
 	}
 }

@@ -34,14 +34,14 @@ var (
 func Design() collector.Design {
 	options := generational.NewOptions("cms", 6, 0)
 	return generational.Design(collector.Design{
-		Name:       "cms",
-		Summary:    "CMS: parallel young pauses over an old generation that is marked and swept concurrently",
-		Options:    []collector.Setting{youngCollector, initiatingPercent, occupancyOnly, precleanLimit},
-		Pauses:     []string{initialMarkPause, collector.PauseRemark},
-		Phases:     []string{collector.Marking, precleanPhase, abortablePhase, sweepPhase, resetPhase},
-		Causes:     []string{occupancyCause, bootstrapCause, rateCause, concurrentModeFailure},
-		Midway:     []string{collector.Marking, precleanPhase, sweepPhase},
-		Interrupts: []mutator.Scope{mutator.Young, mutator.Full},
+		Name:              "cms",
+		Summary:           "CMS: parallel young pauses over an old generation that is marked and swept concurrently",
+		Options:           []collector.Setting{youngCollector, initiatingPercent, occupancyOnly, precleanLimit},
+		Pauses:            []string{initialMarkPause, collector.PauseRemark},
+		Phases:            []string{collector.Marking, precleanPhase, abortablePhase, sweepPhase, resetPhase},
+		Causes:            []string{occupancyCause, bootstrapCause, rateCause, concurrentModeFailure},
+		BreakpointsDuring: []string{collector.Marking, precleanPhase, sweepPhase},
+		Interrupts:        []mutator.Scope{mutator.Young, mutator.Full},
 		Variants: []map[string]string{{
 			youngCollector.Name(): "serial", initiatingPercent.Name(): "0", "cms.max-tenuring-threshold": "0", precleanLimit.Name(): "2ms",
 		}},
@@ -52,7 +52,7 @@ func Design() collector.Design {
 type cms struct {
 	*generational.Heap
 	old   tenured
-	cycle cycle
+	cycle cycleState
 }
 
 func newCMS(env *collector.Env, options generational.Options) *cms {
@@ -80,7 +80,7 @@ func (c *cms) Collect(m *mutator.Mutator, collection mutator.Collection) {
 	// A cycle takes every young object for a root, so the dead ones should go first.
 	collection.Scope = mutator.Young
 	c.Heap.Collect(m, collection)
-	c.Env.Await(m, c.cycle.requests.Add(collection))
+	c.Env.Await(m, c.cycle.driver.Ask(collection))
 }
 
 // CheckObject implements collector.Inspector.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"example.com/gclab/collector/kit/cycle"
+
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/freelist"
 	"example.com/gclab/collector/kit/mark"
@@ -23,7 +25,7 @@ const (
 	waitDuration = 2 * time.Second
 )
 
-type cycle struct {
+type cycleState struct {
 	// marker runs beside the mutators, and remarker in the pause. They share marks and references.
 	marker, remarker *mark.Marker
 	references       *references.Processor
@@ -35,10 +37,9 @@ type cycle struct {
 	young      []mark.Walk
 	remarkTask func(*collector.Worker)
 
-	wake     collector.Signal
-	requests collector.Requests
-	trigger  trigger
-	cycles   *metrics.Counter
+	driver  *cycle.Driver
+	trigger trigger
+	cycles  *metrics.Counter
 }
 
 func (c *cms) initCycle() {
@@ -47,30 +48,19 @@ func (c *cms) initCycle() {
 	y.gang = env.NewGang((env.ParallelWorkers() + 3) / 4)
 	config := mark.Config{Arena: c.Arena, Marks: c.Marks, References: y.references, Workers: env.ParallelWorkers()}
 	y.remarker = mark.NewMarker(config)
-	config.Workers, config.Shared, config.Midway = y.gang.Size(), true, collector.During(collector.Marking)
+	config.Workers, config.Shared, config.AfterFirstBatch = y.gang.Size(), true, collector.During(collector.Marking)
 	y.marker = mark.NewMarker(config)
 	y.sweep = freelist.NewSweep(env, c.old.lists, c.Marks.Bitmap)
 	y.floating.init(env, c.Arena)
 	y.young = make([]mark.Walk, 0, c.Arena.Size()/heap.MiB+4)
 	y.remarkTask = c.remarkShare
-	y.wake = collector.NewSignal()
-	y.requests.Wake = y.wake
 	y.trigger = newTrigger(env.Config(), c.old.lists.Size())
 	y.cycles = collector.ConcurrentCycles.In(env)
-	env.Go("CMS", func(w *collector.Worker) {
-		ticker := time.NewTicker(waitDuration)
-		defer ticker.Stop()
-		for {
-			w.AwaitOr(y.wake, ticker.C)
-			c.collectIfDue(w)
-		}
-	})
+	y.driver = cycle.Start(env, cycle.Config{Name: "CMS", Interval: waitDuration, CollectIfDue: c.collectIfDue})
 }
 
-func (c *cms) collectIfDue(w *collector.Worker) {
+func (c *cms) collectIfDue(w *collector.Worker, request cycle.Request) (again bool) {
 	y, start := &c.cycle, c.Env.Now()
-	request := y.requests.Take()
-	defer request.Finish()
 	c.old.mu.Lock()
 	free, entered := c.old.lists.Free(), c.old.entered
 	c.old.mu.Unlock()
@@ -83,13 +73,14 @@ func (c *cms) collectIfDue(w *collector.Worker) {
 		}
 		y.marker.Reset()
 	}
+	return false
 }
 
 // runCycle reports whether it ran to its end. A full pause aborts it by setting the stage to idle.
 func (c *cms) runCycle(w *collector.Worker, hurry bool) bool {
 	y := &c.cycle
 	w.Pause(c.initialMark)
-	w.Concurrent(collector.Marking, func() { y.gang.Run(w, y.marker.Drain()) })
+	w.ConcurrentMark(collector.Marking, func() { y.gang.Run(w, y.marker.Drain()) })
 	w.Concurrent(precleanPhase, func() { c.preclean(w) })
 	w.Concurrent(abortablePhase, func() { c.precleanUntilHalfway(w, hurry) })
 	if !w.PauseUnless(func() bool { return c.old.stage == idle }, c.remark) {

@@ -19,6 +19,9 @@ const (
 	fewCards, rest = 100, time.Millisecond
 )
 
+// precleaned cards are dirty, and have been seen by concurrent marking since they became so.
+const precleaned = barrier.Dirty + 1
+
 func (c *cms) chunks() int { return int(c.old.lists.Size() / chunkSize) }
 
 // preclean does one pass over the cards, and marks from what it finds. It returns how many there were.
@@ -44,7 +47,7 @@ func (c *cms) precleanUntilHalfway(w *collector.Worker, hurry bool) {
 		return
 	}
 	deadline := time.Now().Add(precleanLimit.In(c.Env.Config()))
-	for c.old.stage == marking && !c.cycle.requests.Pending() && time.Now().Before(deadline) {
+	for c.old.stage == marking && !c.cycle.driver.Pending() && time.Now().Before(deadline) {
 		if used, size := c.Eden(); used > size/2 {
 			return
 		}
@@ -71,7 +74,7 @@ func (c *cms) rescanChunk(tracer *mark.Tracer, i int) (cards int) {
 	chunk, modUnion := heap.SpanOf(c.old.lists.Start.Plus(heap.Size(i)*chunkSize), chunkSize), c.old.modUnion
 	for card := range c.Cards.Each(chunk, barrier.Dirty) {
 		c.Env.Jitter.Window()
-		c.Cards.Store(card, barrier.Precleaned)
+		c.Cards.Store(card, precleaned)
 		modUnion.Store(card, barrier.Dirty)
 	}
 	new(barrier.Fence).StoreLoad()

@@ -73,7 +73,7 @@ func (t *tenured) Place(m *mutator.Mutator, size heap.Size) heap.Span {
 	if t.entered += size; t.stage != idle {
 		t.c.Marks.Bitmap.Claim(span.Start)
 	}
-	t.c.cycle.wake.Raise()
+	t.c.cycle.driver.Wake()
 	return span
 }
 
@@ -98,7 +98,7 @@ func (t *tenured) BeforeYoung() *heap.Bitmap {
 			t.modUnion.Store(card, barrier.Dirty)
 		}
 	}
-	for card := range cards.Each(t.lists.Span, barrier.Precleaned) {
+	for card := range cards.Each(t.lists.Span, precleaned) {
 		cards.Store(card, barrier.Dirty)
 	}
 	if t.stage == idle {
@@ -107,7 +107,7 @@ func (t *tenured) BeforeYoung() *heap.Bitmap {
 	return &t.c.Marks.Bitmap
 }
 
-func (t *tenured) AfterYoung() { t.c.cycle.wake.Raise() }
+func (t *tenured) AfterYoung() { t.c.cycle.driver.Wake() }
 
 // BeforeFull abandons any cycle, with its marks and the references that it has discovered.
 func (t *tenured) BeforeFull(p *collector.Pause) {
@@ -126,5 +126,5 @@ func (t *tenured) BeforeFull(p *collector.Pause) {
 
 func (t *tenured) Compacted(top heap.Address) {
 	t.lists.Reset(top)
-	t.c.cycle.wake.Raise()
+	t.c.cycle.driver.Wake()
 }

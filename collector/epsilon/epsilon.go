@@ -6,6 +6,7 @@
 package epsilon
 
 import (
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/heap"
@@ -22,8 +23,10 @@ func Design() collector.Design {
 		MinHeap:        heap.MiB,
 		MaxHeap:        4 * heap.TiB,
 		Spaces:         []string{"heap"},
+		Tests:          barrier.NoTests,
+		CompressedRefs: true,
 		SingleThreaded: true,
-		Appetite:       16,
+		HeapFactor:     16,
 		Leaks:          func(collector.Config) bool { return true },
 		New:            newEpsilon,
 	}

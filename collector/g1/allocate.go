@@ -65,7 +65,6 @@ func (g *g1) planNextPause() {
 		}
 	}
 	g.policy.sizeEden(g.regions.count[free], g.regions.count[survivor], survivors, g.minimumMixedCost())
-	g.env.Collected(g.env.Used())
 	g.refinement.backlog = g.policy.cardBacklog()
 	g.env.World.ResizeTLABs(mutator.TLABBudget{Eden: g.regions.bytes(g.policy.edenTarget), Largest: g.regions.size / 2})
 }

@@ -1,8 +1,8 @@
 package g1
 
 import (
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector/kit/evacuate"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/heap"
 )
 
@@ -26,7 +26,7 @@ func (g *g1) mergeHeapRoots() (youngCards int) {
 	return youngCards
 }
 
-func (g *g1) mergeSet(set barrier.SetID) {
+func (g *g1) mergeSet(set remembered.SetID) {
 	if g.remsets.Len(set) == 0 {
 		return
 	}

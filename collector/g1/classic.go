@@ -6,6 +6,7 @@ import (
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
+	"example.com/gclab/mutator"
 )
 
 // assistBuffers is how far past twice the backlog the queue grows before mutators refine too.
@@ -19,7 +20,21 @@ type classic struct {
 	queue *barrier.Queue
 }
 
-func (c *classic) spared() barrier.Card { return barrier.Young }
+func (c *classic) skippedCards() barrier.Card { return youngCard }
+
+type classicThread struct {
+	thread
+	classic *classic
+	cards   barrier.Log
+}
+
+func (c *classic) attach(t thread) mutator.Attachment { return &classicThread{thread: t, classic: c} }
+
+// Flush implements mutator.Attachment.
+func (t *classicThread) Flush() {
+	t.thread.Flush()
+	t.cards.Flush()
+}
 
 // AfterStore dirties the slot's card and queues it for refinement.
 //
@@ -30,7 +45,8 @@ func (c *classic) spared() barrier.Card { return barrier.Young }
 //
 // With both fences, either the mutator sees the clean card and dirties it
 // again, or refinement sees the new value.
-func (c *classic) AfterStore(s *barrier.State, slot heap.Slot, _ heap.Address) {
+func (t *classicThread) AfterStore(s *barrier.State, slot heap.Slot, _ heap.Address) {
+	c := t.classic
 	c.env.Jitter.Window()
 	s.StoreLoad()
 	if s.Filter.Load(slot.Address()) == barrier.Dirty {
@@ -38,8 +54,8 @@ func (c *classic) AfterStore(s *barrier.State, slot heap.Slot, _ heap.Address) {
 	}
 	c.env.Jitter.Window()
 	s.Filter.Store(slot.Address(), barrier.Dirty)
-	s.Tally.Add(barrier.CardsDirtied, 1)
-	if !s.Cards.Add(c.queue, slot.Address().AlignDown(barrier.CardSize)) {
+	t.cardsDirtied.Add(1)
+	if !t.cards.Add(c.queue, slot.Address().AlignDown(barrier.CardSize)) {
 		return
 	}
 	r := &c.refinement

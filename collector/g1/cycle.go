@@ -3,6 +3,7 @@ package g1
 import (
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
+	"example.com/gclab/collector/kit/cycle"
 	"example.com/gclab/collector/kit/mark"
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/heap"
@@ -29,26 +30,21 @@ const (
 	rebuilding       // from Remark to Cleanup
 )
 
-// cycle is the state of concurrent marking.
-type cycle struct {
+// cycleState is that of concurrent marking.
+type cycleState struct {
 	marker      *mark.Marker
 	references  *references.Processor
 	gang        *collector.Gang
 	overwritten *barrier.Queue
 	rootRegions []mark.Walk
 	cursor      collector.Cursor
-	start       collector.Signal
+	driver      *cycle.Driver
 
 	stage stage
-	cause string
 	// updatesSets says that Remark began some remembered set, for the rebuild to complete.
 	updatesSets bool
 	// requested asks the next young pause to start a cycle.
 	requested bool
-	// active lasts until the driver is ready for another cycle, even if this one was aborted.
-	active bool
-	// ended is closed when the active cycle ends or, if there is none, the next.
-	ended chan struct{}
 }
 
 func (g *g1) initCycle() {
@@ -58,33 +54,42 @@ func (g *g1) initCycle() {
 	c.references = references.NewProcessor(g.env, workers)
 	c.marker = mark.NewMarker(mark.Config{
 		Arena: g.arena, Marks: g.marks, Workers: workers, Inbox: c.overwritten, References: c.references,
-		Midway: collector.During(collector.Marking),
+		AfterFirstBatch: collector.During(collector.Marking),
 	})
 	c.gang = g.env.NewGang(workers)
 	c.rootRegions = make([]mark.Walk, 0, len(g.regions.all))
-	c.start, c.ended = collector.NewSignal(), make(chan struct{})
-	g.env.Go("G1 marking", func(w *collector.Worker) {
-		for {
-			w.Await(c.start)
-			w.BeginCycle(c.cause)
-			if g.runCycle(w) {
-				g.counters.cycles.Inc()
-			} else {
-				w.Concurrent(abortPhase, func() {})
-			}
-			g.endCycle()
-		}
-	})
+	c.driver = cycle.Start(g.env, cycle.Config{Name: "G1 marking", CollectIfDue: g.markIfAsked})
+}
+
+// markIfAsked has no rules of its own: only a Concurrent Start pause asks for a cycle.
+func (g *g1) markIfAsked(w *collector.Worker, asked cycle.Request) (again bool) {
+	if asked.Cause == "" {
+		return false
+	}
+	w.BeginCycle(asked.Cause)
+	if g.runCycle(w) {
+		g.counters.cycles.Inc()
+	} else {
+		w.Concurrent(abortPhase, func() {})
+	}
+	g.cycle.marker.Reset()
+	return false
+}
+
+// active lasts until the driver is ready for another cycle, even if this one was aborted.
+func (c *cycleState) active() bool {
+	_, busy := c.driver.Busy()
+	return busy
 }
 
 // aborted reports, before Cleanup, whether a full pause has come since the cycle began.
-func (c *cycle) aborted() bool { return c.stage == idle }
+func (c *cycleState) aborted() bool { return c.stage == idle }
 
 // runCycle follows a Concurrent Start pause, and reports whether it ran to its end.
 func (g *g1) runCycle(w *collector.Worker) bool {
 	c := &g.cycle
 	w.Concurrent(rootRegionPhase, func() { c.gang.Run(w, g.scanRootRegions) })
-	w.Concurrent(collector.Marking, func() { c.gang.Run(w, c.marker.Drain()) })
+	w.ConcurrentMark(collector.Marking, func() { c.gang.Run(w, c.marker.Drain()) })
 	if !w.PauseUnless(c.aborted, g.remark) {
 		return false
 	}
@@ -96,26 +101,15 @@ func (g *g1) runCycle(w *collector.Worker) bool {
 	return true
 }
 
-func (g *g1) endCycle() {
-	c := &g.cycle
-	c.marker.Reset()
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	close(c.ended)
-	c.active, c.ended = false, make(chan struct{})
-}
-
 // cycleIsDue reports whether marking should start, with more about to be added to old.
 func (g *g1) cycleIsDue(more heap.Size) bool {
-	return !g.cycle.active && len(g.young.candidates) == 0 && g.regions.oldBytes()+more > g.policy.markingThreshold()
+	return !g.cycle.active() && len(g.young.candidates) == 0 && g.regions.oldBytes()+more > g.policy.markingThreshold()
 }
 
 // runCycleFor starts a cycle, after any that is active, and waits for its end.
 func (g *g1) runCycleFor(m *mutator.Mutator, cause string) {
 	for started := false; !started; {
-		g.mu.Lock()
-		active, ended := g.cycle.active, g.cycle.ended
-		g.mu.Unlock()
+		ended, active := g.cycle.driver.Busy()
 		if !active {
 			started = g.env.TryPause(m.Thread(), func(p *collector.Pause) {
 				g.cycle.requested = true

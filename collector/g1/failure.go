@@ -40,9 +40,8 @@ func (g *g1) restoreShare(w *collector.Worker) {
 	found := buffer[:0]
 	kept := func(object heap.Span) {
 		g.offsets.Record(object)
-		slots := object.Start.Header().SlotsOf(object.Start)
-		for rest := slots.Span(); !rest.Empty(); {
-			g.rememberAll(&y.additions[w.Index], offsets.AppendSlots(found, rest.Take(offsets.Window).Slots()))
+		for rest := object.Start.Header().SlotsOf(object.Start); rest.Size() > 0; {
+			g.rememberAll(&y.additions[w.Index], rest.Take(offsets.Window).AppendFilled(found))
 		}
 	}
 	for i := range y.cursor.Claims {

@@ -29,6 +29,7 @@ import (
 	"example.com/gclab/collector/kit/mark"
 	"example.com/gclab/collector/kit/offsets"
 	"example.com/gclab/collector/kit/references"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/heap"
 	"example.com/gclab/mutator"
 )
@@ -40,20 +41,22 @@ func Design() collector.Design { return DesignWith("g1", GarbageFirst) }
 // regions of mixed pauses. It takes the same options as G1.
 func DesignWith(name string, ranking Ranking) collector.Design {
 	return collector.Design{
-		Name:       name,
-		Summary:    "Garbage-First: regions, concurrent marking, and evacuation pauses sized to a goal",
-		MinHeap:    4 * heap.MiB,
-		MaxHeap:    heap.TiB,
-		Options:    options(),
-		Validate:   validate,
-		Midway:     []string{collector.Marking, rebuildPhase},
-		Interrupts: []mutator.Scope{mutator.Young, mutator.Full},
-		Causes:     []string{causeEden, causeHumongous, causeFull},
-		Variants:   variants(),
-		Spaces:     kindNames[eden:],
-		Pauses:     []string{normal, concurrentStart, collector.PauseRemark, cleanupPause, prepareMixed, mixed, collector.PauseFull},
-		Phases:     []string{rootRegionPhase, collector.Marking, rebuildPhase, clearPhase},
-		New:        func(env *collector.Env) collector.Collector { return newG1(env, ranking) },
+		Name:              name,
+		Summary:           "Garbage-First: regions, concurrent marking, and evacuation pauses sized to a goal",
+		MinHeap:           4 * heap.MiB,
+		MaxHeap:           heap.TiB,
+		Tests:             barrier.OverwriteTest | barrier.CrossingTest,
+		CompressedRefs:    true,
+		Options:           options(),
+		Validate:          validate,
+		BreakpointsDuring: []string{collector.Marking, rebuildPhase},
+		Interrupts:        []mutator.Scope{mutator.Young, mutator.Full},
+		Causes:            []string{causeEden, causeHumongous, causeFull},
+		Variants:          variants(),
+		Spaces:            kindNames[eden:],
+		Pauses:            []string{normal.String(), concurrentStart.String(), collector.PauseRemark, cleanupPause, prepareMixed.String(), mixed.String(), collector.PauseFull},
+		Phases:            []string{rootRegionPhase, collector.Marking, rebuildPhase, clearPhase},
+		New:               func(env *collector.Env) collector.Collector { return newG1(env, ranking) },
 	}
 }
 
@@ -61,7 +64,6 @@ func DesignWith(name string, ranking Ranking) collector.Design {
 const remsetShare = 16
 
 type g1 struct {
-	barrier.NoHooks
 	collector.Colourless
 
 	env   *collector.Env
@@ -71,14 +73,14 @@ type g1 struct {
 	tables  []barrier.CardTable
 	offsets *offsets.Table
 	zones   evacuate.Zones
-	remsets *barrier.RememberedSets
+	remsets *remembered.CardSets
 	marks   *mark.Marks
 	// references serves pauses. Concurrent marking, which they interrupt, has its own.
 	references *references.Processor
 	counters   counters
 	ranking    Ranking
 
-	// mu guards allocation: the regions, the policy and whether a cycle is active.
+	// mu guards allocation: the regions and the policy.
 	mu      sync.Mutex
 	regions regions
 	policy  policy
@@ -88,7 +90,7 @@ type g1 struct {
 	ladder     allocate.Ladder
 	refinement refinement
 	young      youngPause
-	cycle      cycle
+	cycle      cycleState
 	full       fullPause
 }
 
@@ -104,7 +106,7 @@ func newG1(env *collector.Env, ranking Ranking) *g1 {
 		cards:      barrier.NewCardTable(arena),
 		offsets:    offsets.NewTable(arena),
 		zones:      evacuate.NewZones(arena, size),
-		remsets:    barrier.NewRememberedSets(arena, size, count+1, capacity/remsetShare),
+		remsets:    remembered.NewCardSets(arena, size, count+1, capacity/remsetShare),
 		marks:      mark.NewMarks(arena, size, env.ParallelWorkers()),
 		references: references.NewProcessor(env, env.ParallelWorkers()),
 		counters:   newCounters(env),
@@ -117,7 +119,7 @@ func newG1(env *collector.Env, ranking Ranking) *g1 {
 	g.initYoungPause()
 	g.initCycle()
 	g.initFullPause()
-	g.setBarriers()
+	g.setPlan()
 	g.planNextPause()
 	return g
 }

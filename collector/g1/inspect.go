@@ -37,7 +37,7 @@ func (g *g1) CheckObject(object heap.Address) (heap.Span, error) {
 		return extent, fmt.Errorf("allocated: the address is inside the humongous object of region %d", r.first.index)
 	case g.cycle.stage == rebuilding && !g.marks.IsLive(object):
 		return extent, errors.New("marked: marking has ended without this object")
-	case r.isYoung() != (g.cards.Load(object) == barrier.Young):
+	case r.isYoung() != (g.cards.Load(object) == youngCard):
 		return extent, fmt.Errorf("young card: the card disagrees with region %d", r.index)
 	case r.kind == humongous:
 		for i := r.index; i < len(g.regions.all) && g.regions.all[i].first == r; i++ {

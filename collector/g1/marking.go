@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/gclab/collector"
+	"example.com/gclab/mutator"
 )
 
 // takeSnapshot sets each old region's top at mark start. It comes before the
@@ -18,12 +19,12 @@ func (g *g1) takeSnapshot() {
 
 func (g *g1) beginMarking(cause string) {
 	c := &g.cycle
-	c.stage, c.active, c.cause = marking, true, cause
+	c.stage = marking
 	c.references.Begin(false)
 	c.marker.PushRoots(g.env.World)
 	g.findRootRegions()
-	g.setBarriers()
-	c.start.Raise()
+	g.setPlan()
+	c.driver.Ask(mutator.Collection{Cause: cause})
 }
 
 func (g *g1) remark(p *collector.Pause) {
@@ -33,7 +34,7 @@ func (g *g1) remark(p *collector.Pause) {
 	c.marker.DrainUntil(time.Time{})
 	c.marker.ProcessReferences()
 	c.stage = rebuilding
-	g.setBarriers()
+	g.setPlan()
 	for r := range g.regions.each {
 		if r.isOld() {
 			g.reclaimIfDead(r)
@@ -80,7 +81,7 @@ func (g *g1) clearMarks(w *collector.Worker) {
 // abortCycle is for a full pause, which is about to move everything that marking knows.
 func (g *g1) abortCycle() {
 	c := &g.cycle
-	if c.active {
+	if c.active() {
 		c.marker.Abandon()
 	}
 	c.overwritten.Discard()
@@ -88,5 +89,5 @@ func (g *g1) abortCycle() {
 	c.stage, c.requested = idle, false
 	g.policy.timingCycle = false
 	g.dropCandidates()
-	g.setBarriers()
+	g.setPlan()
 }

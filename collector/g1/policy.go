@@ -83,7 +83,7 @@ func newPolicy(config collector.Config, regionSize heap.Size, regions int) polic
 
 // pauseReport is what one young pause measured.
 type pauseReport struct {
-	kind               string
+	kind               pauseKind
 	start, end         time.Time
 	eden, survivors    heap.Size // in the collection set
 	youngCards         int

@@ -20,7 +20,7 @@ func steadyPolicy(goal string) *policy {
 }
 
 // pauseAfter makes up a pause that comes after a second of running.
-func pauseAfter(p *policy, kind string, promoted heap.Size) *pauseReport {
+func pauseAfter(p *policy, kind pauseKind, promoted heap.Size) *pauseReport {
 	const survived = 10 * heap.MiB
 	r := &pauseReport{kind: kind, start: p.lastPause.Add(time.Second), eden: 10 * survived}
 	r.copied.FromEden, r.copied.Ages[1], r.copied.Promoted = survived, survived, promoted
@@ -55,7 +55,7 @@ func TestMarkingThresholdAdaptsAfterThreeCycles(t *testing.T) {
 		p := steadyPolicy("21ms")
 		p.sizeEden(testRegions, 0, 0, 0)
 		for range cycles {
-			for _, kind := range []string{concurrentStart, normal, prepareMixed, mixed} {
+			for _, kind := range []pauseKind{concurrentStart, normal, prepareMixed, mixed} {
 				p.record(pauseAfter(p, kind, promoted))
 			}
 		}

@@ -1,9 +1,9 @@
 package g1
 
 import (
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/offsets"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/collector/kit/steal"
 	"example.com/gclab/heap"
 )
@@ -24,7 +24,7 @@ func (g *g1) rebuild(w *collector.Worker) {
 // A pause may free a region whenever the worker yields, which zeroes its rebuildTop.
 func (g *g1) rebuildAndScrub(w *collector.Worker) {
 	var found offsets.SlotBuffer
-	additions := barrier.Additions{To: g.remsets}
+	additions := remembered.Additions{To: g.remsets}
 	for i := range g.cycle.cursor.Claims {
 		r := &g.regions.all[i]
 		if r.rebuildTop == 0 {

@@ -5,14 +5,17 @@ import (
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/evacuate"
 	"example.com/gclab/collector/kit/offsets"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/heap"
+	"example.com/gclab/mutator"
 )
 
 // postBarrier is how stores reach refinement and pauses, as dirty cards.
 type postBarrier interface {
-	barrier.Hooks
-	// spared has the states of card whose slots need not reach AfterStore.
-	spared() barrier.Card
+	// attach completes a mutator's barriers.
+	attach(thread) mutator.Attachment
+	// skippedCards has the states of card whose slots need not reach AfterStore.
+	skippedCards() barrier.Card
 	// refine brings the dirty cards down to the backlog.
 	refine(w *collector.Worker)
 	// takePending, in a pause, has the regions with dirty cards scanned, and returns about how many cards that is.
@@ -25,9 +28,7 @@ type postBarrier interface {
 // It is lazy: a card that stays dirty is scanned once, however often it is stored into.
 type refinement struct {
 	postBarrier
-	// hooks is the same again, since converting it in a pause could allocate.
-	hooks barrier.Hooks
-	wake  collector.Signal
+	wake collector.Signal
 	// backlog is how many cards may be left to the next pause. It changes only in pauses.
 	backlog    int
 	bufferSize int
@@ -42,7 +43,7 @@ func (g *g1) initRefinement() {
 	} else {
 		r.postBarrier = &classic{g, barrier.NewQueue(r.bufferSize)}
 	}
-	r.hooks = r.postBarrier
+	collector.Attach(g.env, g.attach)
 	g.env.Go("G1 refinement", func(w *collector.Worker) {
 		for {
 			w.Await(r.wake)
@@ -61,8 +62,8 @@ func (g *g1) setCards(s heap.Span, card barrier.Card) {
 // refineCards scans cards that were dirty and have been cleaned. It does not
 // poll, so no pause can come before its additions are flushed.
 func (g *g1) refineCards(cards []heap.Address) {
-	var found [barrier.CardSize / heap.Word]heap.Slot
-	additions := barrier.Additions{To: g.remsets}
+	var found [barrier.CardSize / (heap.Word / 2)]heap.Slot
+	additions := remembered.Additions{To: g.remsets}
 	for _, card := range cards[:min(len(cards), offsets.Lookahead)] {
 		g.offsets.Prefetch(heap.SpanOf(card, barrier.CardSize))
 	}
@@ -78,9 +79,9 @@ func (g *g1) refineCards(cards []heap.Address) {
 }
 
 // rememberAll records those of some old slots that point into another region with a remembered set.
-func (g *g1) rememberAll(additions *barrier.Additions, slots []heap.Slot) {
+func (g *g1) rememberAll(additions *remembered.Additions, slots []heap.Slot) {
 	for _, slot := range slots {
-		target := slot.Load().Address()
+		target := slot.Target()
 		if target != 0 && g.zones.Of(target)&evacuate.Remembered != 0 && heap.Size(slot.Address()^target) >= g.regions.size {
 			additions.Add(g.setOf(target), slot.Address())
 		}
@@ -88,11 +89,11 @@ func (g *g1) rememberAll(additions *barrier.Additions, slots []heap.Slot) {
 }
 
 // setOf returns the remembered set of the region that holds an object.
-func (g *g1) setOf(object heap.Address) barrier.SetID {
+func (g *g1) setOf(object heap.Address) remembered.SetID {
 	if g.zones.Of(object)&evacuate.Young != 0 {
 		return g.youngSet()
 	}
-	return barrier.SetID(g.regions.indexOf(object))
+	return remembered.SetID(g.regions.indexOf(object))
 }
 
 // slotsIn appends the non-nil slots in s, which starts on a card of an old region.
@@ -103,7 +104,7 @@ func (g *g1) slotsIn(found []heap.Slot, s heap.Span) []heap.Slot {
 	r := g.regions.of(s.Start)
 	if r.kind == humongous {
 		object := r.first.Start
-		return offsets.AppendSlots(found, object.Header().SlotsOf(object).Within(s))
+		return object.Header().SlotsOf(object).Within(s).AppendFilled(found)
 	}
 	if g.cycle.stage == rebuilding && s.Start < g.marks.Limit(s.Start) {
 		// Until they are scrubbed, dead objects may point into freed regions.

@@ -5,6 +5,7 @@ import (
 
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector/kit/evacuate"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/heap"
 )
 
@@ -148,9 +149,9 @@ func (t *regions) oldBytes() heap.Size { return t.bytes(t.count[old] + t.count[h
 
 // youngSet is the one remembered set that all young regions share, since they
 // are always collected together. Every other region has its own.
-func (g *g1) youngSet() barrier.SetID { return barrier.SetID(len(g.regions.all)) }
+func (g *g1) youngSet() remembered.SetID { return remembered.SetID(len(g.regions.all)) }
 
-func (r *region) set() barrier.SetID { return barrier.SetID(r.index) }
+func (r *region) set() remembered.SetID { return remembered.SetID(r.index) }
 
 // newRegion puts a free region to use, or returns nil.
 func (g *g1) newRegion(k kind) *region {
@@ -169,7 +170,7 @@ func (g *g1) become(r *region, k kind) {
 	g.track(r, untracked)
 	switch {
 	case r.isYoung():
-		g.setCards(r.Span, barrier.Young)
+		g.setCards(r.Span, youngCard)
 		g.zones.Set(r.Span, evacuate.Young|evacuate.Remembered)
 	case wasYoung || k == free:
 		g.setCards(r.Span, barrier.Clean)

@@ -7,6 +7,7 @@ import (
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/evacuate"
 	"example.com/gclab/heap"
+	"example.com/gclab/mutator"
 )
 
 // sweepPhase names the breakpoint in the middle of a sweep of the retired table.
@@ -34,16 +35,27 @@ type swapping struct {
 	unswept heap.Span
 }
 
-func (t *swapping) spared() barrier.Card { return barrier.Young | barrier.Dirty }
+func (t *swapping) skippedCards() barrier.Card { return youngCard | barrier.Dirty }
+
+type swappingThread struct {
+	thread
+	swapping *swapping
+	// unreported counts the cards that it has dirtied since it last added to the total.
+	unreported int
+}
+
+func (t *swapping) attach(common thread) mutator.Attachment {
+	return &swappingThread{thread: common, swapping: t}
+}
 
 // AfterStore is given only slots on clean cards.
-func (t *swapping) AfterStore(s *barrier.State, slot heap.Slot, _ heap.Address) {
-	t.env.Jitter.Window()
+func (t *swappingThread) AfterStore(s *barrier.State, slot heap.Slot, _ heap.Address) {
+	t.g.env.Jitter.Window()
 	s.Filter.Store(slot.Address(), barrier.Dirty)
-	s.Tally.Add(barrier.CardsDirtied, 1)
-	r := &t.refinement
-	if s.Unreported++; s.Unreported == r.bufferSize {
-		if s.Unreported = 0; int(t.dirtied.Add(int64(r.bufferSize))) > r.backlog {
+	t.cardsDirtied.Add(1)
+	r := &t.g.refinement
+	if t.unreported++; t.unreported == r.bufferSize {
+		if t.unreported = 0; int(t.swapping.dirtied.Add(int64(r.bufferSize))) > r.backlog {
 			r.wake.Raise()
 		}
 	}
@@ -62,7 +74,7 @@ func (t *swapping) refine(w *collector.Worker) {
 	}
 	t.dirtied.Store(0)
 	t.cards, t.unswept = t.retired(), t.arena.Span
-	w.ChangeBarriers(t.barrierPlan())
+	w.ChangePlan(t.barrierPlan())
 
 	var buffer [evacuate.CardChunk / barrier.CardSize]heap.Address
 	for retired := t.retired(); !t.unswept.Empty(); w.Yield() {

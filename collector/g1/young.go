@@ -4,19 +4,25 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/evacuate"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/heap"
 )
 
-// The kinds of young pause.
+// pauseKind is what a young pause does beside collecting the young regions.
+type pauseKind uint8
+
 const (
-	normal          = "Pause Young (Normal)"
-	concurrentStart = "Pause Young (Concurrent Start)"
-	prepareMixed    = "Pause Young (Prepare Mixed)"
-	mixed           = "Pause Young (Mixed)"
+	normal pauseKind = iota
+	concurrentStart
+	prepareMixed
+	mixed
 )
+
+func (k pauseKind) String() string {
+	return [...]string{"Pause Young (Normal)", "Pause Young (Concurrent Start)", "Pause Young (Prepare Mixed)", "Pause Young (Mixed)"}[k]
+}
 
 // youngPause is the state of evacuation pauses. Its lists have room for every
 // region, and its tasks are made once, so that a pause allocates nothing.
@@ -24,7 +30,7 @@ type youngPause struct {
 	evacuator *evacuate.Evacuator
 	parse     evacuate.Parser
 	cursor    collector.Cursor
-	additions []barrier.Additions // one for each worker
+	additions []remembered.Additions // one for each worker
 
 	collected, watched, dirty, failed []*region
 	evacuateTask, restoreTask         func(*collector.Worker)
@@ -44,7 +50,7 @@ func (g *g1) initYoungPause() {
 			Arena: g.arena, Zones: g.zones, Spaces: destinations{g}, Workers: workers, Offsets: g.offsets, References: g.references,
 		}),
 		parse:     g.slotsIn,
-		additions: slices.Repeat([]barrier.Additions{{To: g.remsets}}, workers),
+		additions: slices.Repeat([]remembered.Additions{{To: g.remsets}}, workers),
 		collected: list(), watched: list(), dirty: list(), failed: list(), candidates: list(),
 		evacuateTask: g.evacuateShare,
 		restoreTask:  g.restoreShare,
@@ -54,29 +60,29 @@ func (g *g1) initYoungPause() {
 // collectYoung is an evacuation pause of any kind.
 func (g *g1) collectYoung(p *collector.Pause, cause string) {
 	y := &g.young
-	report := pauseReport{start: time.Now()}
-	p.Name, p.Cause = g.nextPauseKind(), cause
+	report := pauseReport{start: time.Now(), kind: g.nextPauseKind()}
+	p.Name, p.Cause = report.kind.String(), cause
 	g.finishRootRegions()
 	g.env.World.RetireTLABs()
 	g.env.World.FlushBarriers()
-	if p.Name == concurrentStart {
+	if report.kind == concurrentStart {
 		g.takeSnapshot()
 	}
-	g.chooseCollectionSet(p.Name == mixed, &report)
+	g.chooseCollectionSet(report.kind == mixed, &report)
 	g.evacuateCollectionSet(p, &report)
 	g.keepFailedRegions(p)
 	g.reclaimHumongous(y.watched)
 	g.releaseEvacuated()
-	if p.Name == concurrentStart {
+	if report.kind == concurrentStart {
 		g.beginMarking(cause)
 	}
-	g.recordYoung(p, &report)
+	g.recordYoung(&report)
 }
 
-func (g *g1) nextPauseKind() string {
+func (g *g1) nextPauseKind() pauseKind {
 	y := &g.young
 	switch {
-	case g.cycle.requested && !g.cycle.active:
+	case g.cycle.requested && !g.cycle.active():
 		g.dropCandidates()
 		return concurrentStart
 	case len(y.candidates) == 0 || g.cycle.stage == rebuilding:
@@ -121,7 +127,7 @@ func (g *g1) evacuateCollectionSet(p *collector.Pause, report *pauseReport) {
 	start := time.Now()
 	report.youngCards = g.mergeHeapRoots()
 	merged := time.Now()
-	y.evacuator.Begin(g.env.World, evacuate.Terms{Threshold: g.policy.tenuringThreshold})
+	y.evacuator.Begin(g.env.World, evacuate.Rules{Threshold: g.policy.tenuringThreshold})
 	p.Parallel(y.evacuateTask)
 	report.copied = y.evacuator.End()
 	for i := range y.additions {
@@ -149,8 +155,8 @@ func (g *g1) releaseEvacuated() {
 	}
 }
 
-func (g *g1) recordYoung(p *collector.Pause, report *pauseReport) {
-	if p.Name == mixed {
+func (g *g1) recordYoung(report *pauseReport) {
+	if report.kind == mixed {
 		g.counters.mixed.Inc()
 	} else {
 		g.counters.young.Inc()
@@ -158,7 +164,7 @@ func (g *g1) recordYoung(p *collector.Pause, report *pauseReport) {
 	g.counters.copied.Add(uint64(report.copied.Copied()))
 	g.counters.promoted.Add(uint64(report.copied.Promoted))
 	g.counters.scanned.Add(uint64(report.copied.Cards))
-	report.kind, report.end = p.Name, time.Now()
+	report.end = time.Now()
 	g.policy.record(report)
 	g.planNextPause()
 	g.cycle.requested = g.cycleIsDue(0)

@@ -9,6 +9,7 @@
 package markcompact
 
 import (
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/collector/kit/compact"
@@ -31,6 +32,8 @@ func Design() collector.Design {
 		Pauses:         []string{collector.PauseFull},
 		Causes:         []string{collector.AllocationFailure},
 		Spaces:         []string{"heap"},
+		Tests:          barrier.NoTests,
+		CompressedRefs: true,
 		SingleThreaded: true,
 		New:            newMarkCompact,
 	}
@@ -78,7 +81,6 @@ func (c *markCompact) collect(p *collector.Pause, cause string, clearSoft bool) 
 
 	env.Freed(heap.Span{Start: c.Space.Top, End: oldTop})
 	env.SetUsed(c.live)
-	env.Collected(c.live)
 	env.World.ResizeTLABs(mutator.TLABBudget{Eden: c.Space.Free(), Largest: c.Space.Size() / 8})
 	c.collections.Inc()
 }

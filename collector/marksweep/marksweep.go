@@ -12,6 +12,7 @@ package marksweep
 import (
 	"sync"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/collector/kit/compact"
@@ -45,8 +46,10 @@ func Design() collector.Design {
 		Pauses:         []string{collector.PauseFull},
 		Causes:         []string{collector.AllocationFailure},
 		Spaces:         []string{"heap"},
+		Tests:          barrier.NoTests,
+		CompressedRefs: true,
 		SingleThreaded: true,
-		Appetite:       2,
+		HeapFactor:     2,
 		New:            newMarkSweep,
 	}
 }
@@ -117,7 +120,6 @@ func (c *markSweep) collect(p *collector.Pause, cause string, maximal bool) {
 
 	c.reserve = min(c.space.Size()/reserveShare, c.space.Free()/2)
 	env.SetUsed(c.live)
-	env.Collected(c.live)
 }
 
 // compact slides the marked objects down, which leaves one free block.

@@ -39,10 +39,7 @@ func (c *counter) count(p *collector.Pause, cause string) {
 	c.reportUsed()
 }
 
-func (c *counter) reportUsed() {
-	c.Env.SetUsed(c.space.Size() - c.space.Free())
-	c.Env.Collected(c.Env.Used())
-}
+func (c *counter) reportUsed() { c.Env.SetUsed(c.space.Size() - c.space.Free()) }
 
 func (c *counter) increment(object heap.Address) {
 	if object != 0 && *c.counts.At(object) != stuck {
@@ -61,16 +58,16 @@ func (c *counter) decrement(object heap.Address) {
 func (c *counter) incrementTargets(object heap.Address) {
 	slots := object.Header().SlotsOf(object)
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		c.increment(slot.Load().Address())
+		c.increment(slot.Target())
 	}
 }
 
 // countChanged counts what some logged slots hold now.
 func (c *counter) countChanged(slots []heap.Address) {
-	c.prefetch(slots, c.changed.Locate)
+	c.prefetch(slots, c.unlogged.Locate)
 	for i, slot := range slots {
-		c.changed.UnsetAlone(slot)
-		slots[i] = heap.Slot(slot).Load().Address()
+		c.unlogged.SetAlone(heap.Slot(slot))
+		slots[i] = heap.Slot(slot).Target()
 		c.lines[i] = c.counts.Locate(slots[i])
 	}
 	heap.Prefetch(c.lines[:len(slots)])
@@ -100,12 +97,13 @@ func (c *counter) prefetch(addresses []heap.Address, entry func(heap.Address) he
 func (c *counter) countRoots() {
 	first := len(c.roots)
 	for _, m := range c.Env.World.Stopped() {
-		roots := m.Stack().Roots()
-		c.roots = append(heap.Grow(c.Env.Memory, c.roots, len(roots)), roots...)
+		for _, root := range m.Stack().Roots {
+			c.roots = heap.Append(c.Env.Memory, c.roots, root)
+		}
 	}
 	for piece := range c.Env.World.Roots().Pieces {
 		for slot := piece.First; slot < piece.End; slot = slot.Next() {
-			c.roots = heap.Append(c.Env.Memory, c.roots, slot.Load().Address())
+			c.roots = heap.Append(c.Env.Memory, c.roots, slot.Target())
 		}
 	}
 	for _, root := range c.roots[first:] {
@@ -117,7 +115,7 @@ func (c *counter) countRoots() {
 // those that nothing refers to, since no decrement would ever lead to them.
 func (c *counter) countFresh() {
 	for _, span := range c.fresh {
-		c.changed.SetAll(span, false)
+		c.unlogged.SetAll(span, true)
 		for object := span.Start; object < span.End; object = object.Plus(object.ObjectSize()) {
 			c.incrementTargets(object)
 			c.doomed = heap.Append(c.Env.Memory, c.doomed, object)
@@ -138,7 +136,7 @@ func (c *counter) freeDoomed() {
 		c.doomed = c.doomed[:last]
 		slots := object.Start.Header().SlotsOf(object.Start)
 		for slot := slots.First; slot < slots.End; slot = slot.Next() {
-			c.decrement(slot.Load().Address())
+			c.decrement(slot.Target())
 		}
 		c.Env.Freed(object)
 		switch {

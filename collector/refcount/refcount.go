@@ -52,8 +52,10 @@ func Design() collector.Design {
 		Pauses:         []string{countPause, collector.PauseFull},
 		Causes:         []string{collector.AllocationFailure},
 		Spaces:         []string{"heap"},
+		Tests:          barrier.SlotBitTest,
+		CompressedRefs: true,
 		SingleThreaded: true,
-		Appetite:       2,
+		HeapFactor:     2,
 		Leaks:          func(config collector.Config) bool { return !backupTrace.In(config) },
 		New:            newCounter,
 	}
@@ -61,15 +63,14 @@ func Design() collector.Design {
 
 type counter struct {
 	collector.Colourless
-	barrier.NoHooks
 	allocate.Ladder
 	references *references.Processor
 	interval   heap.Size
 
 	counts heap.Map[count]
-	// changed has a bit for each slot that is in slots, with what it held before in overwritten,
-	// and for all fresh memory, which needs no log: the next pause reads every new object.
-	changed            heap.Bitmap
+	// unlogged lacks the bit of each slot that is in slots, with what it held before in overwritten,
+	// and those of all fresh memory, which needs no log: the next pause reads every new object.
+	unlogged           heap.SlotBitmap
 	slots, overwritten *barrier.Queue
 	// roots are the objects that have a count for a root of the last pause. Doomed is a work list.
 	roots, doomed []heap.Address
@@ -89,7 +90,7 @@ func newCounter(env *collector.Env) collector.Collector {
 	arena := env.Memory.NewArena(size, size, granule)
 	c := &counter{
 		references: references.NewProcessor(env, 1), interval: interval.In(env.Config()),
-		counts: heap.NewMap[count](arena, heap.Word), changed: heap.NewBitmap(arena),
+		counts: heap.NewMap[count](arena, heap.Word), unlogged: heap.NewSlotBitmap(arena),
 		slots: barrier.NewQueue(logSize), overwritten: barrier.NewQueue(logSize),
 		roots: heap.NewList[heap.Address](env.Memory), doomed: heap.NewList[heap.Address](env.Memory),
 		space: freelist.New(arena, arena.Span, nil), fresh: heap.NewScratch[heap.Span](env.Memory, int(size/heap.Word))[:0],
@@ -104,9 +105,23 @@ func newCounter(env *collector.Env) collector.Collector {
 		Usage: func() (live, free heap.Size) { return c.trace.live, size - env.Used() },
 	}
 	c.initBackup(arena)
-	env.SetBarriers(barrier.Plan{StoreBad: barrier.Always}, c)
+	collector.Attach(env, func(*mutator.Mutator) *logs { return &logs{counter: c} })
+	env.SetPlan(barrier.Plan{SlotBits: c.unlogged})
 	env.World.ResizeTLABs(mutator.TLABBudget{Eden: size, Largest: largestTLAB})
 	return c
+}
+
+// logs is one mutator's write barrier.
+type logs struct {
+	mutator.NoAttachment
+	counter            *counter
+	slots, overwritten barrier.Log
+}
+
+// Flush implements mutator.Attachment.
+func (l *logs) Flush() {
+	l.slots.Flush()
+	l.overwritten.Flush()
 }
 
 // BeforeStore logs the first change to each slot. However often the slot changes
@@ -114,11 +129,11 @@ func newCounter(env *collector.Env) collector.Collector {
 //
 // Every mutator reads the old value before it claims the slot, and claims before
 // it stores, so the one that wins has read the value from the last pause.
-func (c *counter) BeforeStore(s *barrier.State, slot heap.Slot, old heap.Pointer) {
-	if c.space.Contains(slot.Address()) && c.changed.Claim(slot.Address()) {
-		s.Cards.Add(c.slots, slot.Address())
+func (l *logs) BeforeStore(_ *barrier.State, slot heap.Slot, old heap.Pointer) {
+	if c := l.counter; c.unlogged.Take(slot) {
+		l.slots.Add(c.slots, heap.Address(slot))
 		if old.Address() != 0 {
-			s.Marks.Add(c.overwritten, old.Address())
+			l.overwritten.Add(c.overwritten, old.Address())
 		}
 	}
 }
@@ -131,7 +146,7 @@ func (c *counter) tryAllocate(_ *mutator.Mutator, r mutator.Request) (span heap.
 	}
 	if !span.Empty() {
 		c.fresh, c.freshSize = append(c.fresh, span), c.freshSize+span.Size()
-		c.changed.SetAll(span, true)
+		c.unlogged.SetAll(span, false)
 		c.Env.SetUsed(c.space.Size() - c.space.Free())
 	}
 	return span, true
@@ -157,7 +172,7 @@ func (c *counter) CheckObject(object heap.Address) (heap.Span, error) {
 }
 
 func (c *counter) CheckEdge(slot heap.Slot, target heap.Address) error {
-	if *c.counts.At(target) == 0 && !c.changed.IsSet(slot.Address()) {
+	if *c.counts.At(target) == 0 && c.unlogged.IsSet(slot) {
 		return errors.New("counted: an unchanged slot refers to an object that has no count")
 	}
 	return nil

@@ -10,6 +10,7 @@
 package semispace
 
 import (
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/collector/kit/evacuate"
@@ -31,8 +32,10 @@ func Design() collector.Design {
 		Pauses:         []string{collector.PauseFull},
 		Causes:         []string{collector.AllocationFailure},
 		Spaces:         []string{"heap"},
+		Tests:          barrier.NoTests,
+		CompressedRefs: true,
 		SingleThreaded: true,
-		Appetite:       2,
+		HeapFactor:     2,
 		New:            newSemispace,
 	}
 }
@@ -81,7 +84,7 @@ func (s *semispace) collect(p *collector.Pause, cause string, clearSoft bool) {
 
 	// Copy what the roots refer to, then what the copies refer to, until nothing is left.
 	s.zones.Set(from, evacuate.Collected)
-	s.evacuator.Begin(env.World, evacuate.Terms{ClearSoft: clearSoft})
+	s.evacuator.Begin(env.World, evacuate.Rules{ClearSoft: clearSoft})
 	s.evacuator.Join(p.Leader()).Drain(p.Leader())
 	s.live = s.evacuator.End().Copied()
 	s.zones.Set(from, 0)

@@ -22,7 +22,7 @@ func (p *prefetcher) visits(queue []visit, visited *addressSet) {
 
 func (p *prefetcher) slots(slots heap.Slots, visited *addressSet) {
 	for i := range min(slots.Len(), prefetchStep) {
-		if target := slots.At(i).Load().Address(); target != 0 {
+		if target := slots.At(i).Target(); target != 0 {
 			word, _ := visited.locate(target)
 			p.lines = append(p.lines, target, target.Plus(heap.ArrayBase), heap.AddressOf(word))
 		}

@@ -10,8 +10,8 @@ import (
 func (v *verifier) eachStrongRoot(visit func(heap.Pointer) *Error) *Error {
 	for _, m := range v.world.Stopped() {
 		stale, colour := m.Stack().Stale()
-		for i, root := range m.Stack().Roots() {
-			if i == stale {
+		for i, root := range m.Stack().Roots {
+			if i >= stale {
 				colour = m.Barrier().Good
 			}
 			if failure := visit(root.Coloured(colour)); failure != nil {

@@ -185,7 +185,7 @@ func (v *verifier) scan(i int) *Error {
 
 func primitives(object heap.Address) []uint64 {
 	header := object.Header()
-	words := heap.Span{Start: header.SlotsOf(object).End.Address(), End: object.Plus(header.SizeOf(object))}.Words()
+	words := heap.Span{Start: header.SlotsOf(object).End.Address().AlignUp(heap.Word), End: object.Plus(header.SizeOf(object))}.Words()
 	if header.Kind() == heap.ReferenceKind {
 		return words[1:] // a pause may change the strength
 	}

@@ -22,9 +22,9 @@ func TestDamageIsNamedWithItsPath(t *testing.T) {
 		design    collector.Design
 		damage    func(slot heap.Slot, young heap.Address)
 	}{
-		{"remembered", g1.Design(), func(slot heap.Slot, young heap.Address) { slot.Store(young.Coloured(0)) }},
+		{"remembered", g1.Design(), func(slot heap.Slot, young heap.Address) { slot.SetTarget(young) }},
 		{"allocated", g1.Design(), func(slot heap.Slot, _ heap.Address) { slot.Store(slot.Address().Plus(heap.MiB).Coloured(0)) }},
-		{"header", g1.Design(), func(slot heap.Slot, _ heap.Address) { slot.Load().Address().SetHeader(0) }},
+		{"header", g1.Design(), func(slot heap.Slot, _ heap.Address) { slot.Target().SetHeader(0) }},
 		{"colour", zgc.Design(), func(slot heap.Slot, young heap.Address) { slot.Store(young.Coloured(barrier.Marked1)) }},
 	} {
 		rt, err := collector.Start(c.design, collector.Config{Heap: 64 * heap.MiB, Verify: verify.New})
@@ -37,10 +37,9 @@ func TestDamageIsNamedWithItsPath(t *testing.T) {
 			tail := m.New(class)
 			m.Store(m.Get(head), class.RefField("next"), tail)
 			m.Collect(mutator.Full)
-			m.Hold(m.New(class))
-			m.Get(head)
-			roots := m.Stack().Roots()
-			c.damage(roots[0].Header().SlotsOf(roots[0]).First, roots[1])
+			fresh := m.Address(m.Get(m.Hold(m.New(class))))
+			first := m.Address(m.Get(head))
+			c.damage(first.Header().SlotsOf(first).First, fresh)
 			collectortest.CollectAll(m)
 			return nil
 		})

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/gclab/collector"
+	"example.com/gclab/collector/kit/cycle"
 	"example.com/gclab/collector/kit/predict"
 	"example.com/gclab/heap"
 )
@@ -19,6 +20,7 @@ const (
 
 // director keeps the statistics by which the cycles that free new objects are started.
 type director struct {
+	driver   *cycle.Driver
 	triggers triggers
 	// Times are in nanoseconds.
 	allocationRate, cycleTime predict.Sequence
@@ -29,24 +31,11 @@ type director struct {
 }
 
 // start has a goroutine call collectIfDue at each tick, stall and request, and again whenever that has collected.
-func (d *director) start(z *core, settings options, name string, collectIfDue func(*collector.Worker) bool) {
+func (d *director) start(z *core, settings options, name string, collectIfDue func(*collector.Worker, cycle.Request) bool) {
 	headroom := heap.Size(len(z.generations[young].workers))*granule + heap.Size(z.pages.geometry)
 	d.triggers = newTriggers(settings, z.env.Config(), z.arena.Capacity, headroom)
 	d.sampledAt, d.lastCycleEnd = z.env.Now(), z.env.Now()
-	z.requests.Wake = z.pages.needsCycle
-	z.env.Go(name, func(w *collector.Worker) {
-		var ticks <-chan time.Time
-		if d.triggers.interval > 0 {
-			ticker := time.NewTicker(d.triggers.interval)
-			defer ticker.Stop()
-			ticks = ticker.C
-		}
-		for {
-			if !collectIfDue(w) {
-				w.AwaitOr(z.pages.needsCycle, ticks)
-			}
-		}
-	})
+	d.driver = cycle.Start(z.env, cycle.Config{Name: name, Wake: z.pages.needsCycle, Interval: d.triggers.interval, CollectIfDue: collectIfDue})
 }
 
 func (d *director) read(u usage, requested string, now time.Time) readings {

@@ -10,7 +10,6 @@ import (
 	"example.com/gclab/collector/kit/mark"
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/heap"
-	"example.com/gclab/metrics"
 )
 
 // The pauses and phases of a cycle. With two generations each has a prefix.
@@ -66,12 +65,12 @@ type generation struct {
 
 // worker is what one thread of the gang needs to itself.
 type worker struct {
-	barrier barrier.State
+	own *thread
 	relocator
 }
 
 // healer is a mark.Healer that runs barriers as the given thread.
-type healer func(s *barrier.State, slots []heap.Slot, targets []heap.Address) []heap.Address
+type healer func(own *thread, slots []heap.Slot, targets []heap.Address) []heap.Address
 
 // newGeneration adds a generation. It has references if healFinalizable is not nil.
 func (z *core) newGeneration(prefix string, heal, healFinalizable healer) *generation {
@@ -83,11 +82,8 @@ func (z *core) newGeneration(prefix string, heal, healFinalizable healer) *gener
 		set: newRelocationSet(z.arena), gang: env.NewGang(workers), workers: make([]worker, workers),
 	}
 	z.generations = append(z.generations, g)
-	// What workers do through a barrier must not count as the mutators' work.
-	totals := barrier.NewTotals(&metrics.Counters{})
-	totals[barrier.BytesRelocated] = z.copied
 	for i := range g.workers {
-		g.workers[i].barrier.Tally = totals.NewTally()
+		g.workers[i].own = z.newWorkerThread()
 	}
 	if healFinalizable != nil {
 		g.references = references.NewProcessor(env, workers)
@@ -95,14 +91,14 @@ func (z *core) newGeneration(prefix string, heal, healFinalizable healer) *gener
 	}
 	g.marker = mark.NewMarker(mark.Config{
 		Arena: z.arena, Marks: g.marks, Workers: workers, Inbox: g.logged, Heal: g.asWorker(heal),
-		References: g.references, Midway: collector.During(prefix + collector.Marking),
+		References: g.references, AfterFirstBatch: collector.During(prefix + collector.Marking),
 	})
 	return g
 }
 
 func (g *generation) asWorker(heal healer) mark.Healer {
 	return func(worker int, slots []heap.Slot, targets []heap.Address) []heap.Address {
-		return heal(&g.workers[worker].barrier, slots, targets)
+		return heal(g.workers[worker].own, slots, targets)
 	}
 }
 
@@ -122,7 +118,7 @@ func (g *generation) concurrent(w *collector.Worker, name string, work func()) {
 func (g *generation) repairStacks(leader *collector.Worker) {
 	mutators := g.env.World.Mutators()
 	g.share(leader, len(mutators), func(w *collector.Worker, i int) {
-		for mutators[i].Stack().RepairSome(&g.workers[w.Index].barrier) {
+		for mutators[i].Stack().RepairSome(g.workers[w.Index].own.barrier) {
 			w.Yield()
 		}
 	})
@@ -143,6 +139,6 @@ func (g *generation) shareAmong(workers int, leader *collector.Worker, count int
 			task(w, i)
 			w.Yield()
 		}
-		g.workers[w.Index].barrier.Flush()
+		g.workers[w.Index].own.Flush()
 	})
 }

@@ -5,7 +5,9 @@ import (
 
 	"go.uber.org/atomic"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
+	"example.com/gclab/collector/kit/cycle"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
 )
@@ -39,20 +41,21 @@ func GenerationalDesign() collector.Design {
 	eager := settings.variant()
 	eager[youngCompactionLimit.Name()], eager[maxTenuring.Name()] = "0", "1"
 	return collector.Design{
-		Name:     "zgc-gen",
-		Summary:  "Generational ZGC: young and old cycles that overlap, behind load and store barriers",
-		MinHeap:  8 * granule,
-		MaxHeap:  maxHeap,
-		Appetite: 2,
-		Options:  append(settings.all(), youngCompactionLimit, maxTenuring),
-		Variants: []map[string]string{eager, {youngCompactionLimit.Name(): "99", maxTenuring.Name(): "0"}},
-		Causes:   causes(),
-		Spaces:   []string{eden.space(), oldest.space(), tenured.space()},
+		Name:       "zgc-gen",
+		Summary:    "Generational ZGC: young and old cycles that overlap, behind load and store barriers",
+		MinHeap:    8 * granule,
+		MaxHeap:    maxHeap,
+		HeapFactor: 2,
+		Tests:      barrier.ColourTest | barrier.OverwriteTest,
+		Options:    append(settings.all(), youngCompactionLimit, maxTenuring),
+		Variants:   []map[string]string{eager, {youngCompactionLimit.Name(): "99", maxTenuring.Name(): "0"}},
+		Causes:     causes(),
+		Spaces:     []string{eden.space(), oldest.space(), tenured.space()},
 		Pauses: prefixed([]string{markStartPause, majorStartPause, markEndPause, relocateStartPause},
 			[]string{markEndPause, relocateStartPause}),
-		Phases: prefixed(youngPhases, phases),
-		Midway: prefixed([]string{collector.Marking, relocatePhase}, []string{collector.Marking, referencePhase, relocatePhase}),
-		New:    func(env *collector.Env) collector.Collector { return newGenerational(env, settings) },
+		Phases:            prefixed(youngPhases, phases),
+		BreakpointsDuring: prefixed([]string{collector.Marking, relocatePhase}, []string{collector.Marking, referencePhase, relocatePhase}),
+		New:               func(env *collector.Env) collector.Collector { return newGenerational(env, settings) },
 	}
 }
 
@@ -81,7 +84,7 @@ type generational struct {
 
 	director                 director
 	majorRules               majorRules
-	majors                   collector.Requests
+	majors                   *cycle.Driver
 	minors, cycles, promoted *metrics.Counter
 }
 
@@ -92,7 +95,7 @@ func newGenerational(env *collector.Env, settings options) *generational {
 		youngLimit: youngCompactionLimit.In(config), oldLimit: settings.fragmentationLimit.In(config),
 		minors: collector.YoungCollections.In(env), cycles: collector.ConcurrentCycles.In(env), promoted: collector.PromotedBytes.In(env),
 	}
-	z.init(env)
+	z.init(env, func(own *thread) mutator.Attachment { return &generationalHooks{generational: z, own: own} })
 	z.young = z.newGeneration(youngPrefix, z.healForYoung, nil)
 	z.old = z.newGeneration(oldPrefix, z.healForOld, z.healForOld)
 	z.remembered = newRememberedSet(env, z.arena, z.mayBeYoung)
@@ -106,9 +109,9 @@ func newGenerational(env *collector.Env, settings options) *generational {
 // Collect implements mutator.Backend.
 func (z *generational) Collect(m *mutator.Mutator, c mutator.Collection) {
 	if c.Scope == mutator.Young {
-		z.await(m, &z.requests, c)
+		z.await(m, z.director.driver, c)
 	} else {
-		z.await(m, &z.majors, c)
+		z.await(m, z.majors, c)
 	}
 }
 
@@ -144,7 +147,6 @@ type youngKind struct{ promotesAll, startsOld, clearSoft bool }
 
 func (z *generational) markStart(kind youngKind) {
 	z.env.World.RetireTLABs()
-	z.resizeTLABs()
 	z.young.startMarking(false)
 	z.remembered.swap()
 	if z.major = kind.startsOld; z.major {
@@ -184,10 +186,10 @@ func (z *generational) majorCycle(w *collector.Worker, thorough, clearSoft bool)
 
 // scanWeakRoots keeps the young objects that weak roots refer to, and leaves the old ones to their own cycle.
 func (z *generational) scanWeakRoots(w *collector.Worker) {
-	s, tracer := &z.young.workers[0].barrier, z.young.marker.Tracer(0)
+	s, tracer := z.young.workers[0].own.barrier, z.young.marker.Tracer(0)
 	for piece := range z.env.World.WeakRoots().Pieces {
 		for slot := piece.First; slot < piece.End; slot = slot.Next() {
-			tracer.Push(s.Load(slot))
+			tracer.Push(s.LoadRoot(slot))
 		}
 		w.Yield()
 	}

@@ -62,7 +62,7 @@ func (z *generational) selectYoung(w *collector.Worker, promoteAll bool) {
 	// Marking leaves nils alone, so a store may pass one unnoticed: it has no colour,
 	// or one that has come round to being good again. Relocate Start then acts as
 	// the handshake after which no mutator is still making such a store.
-	z.eachFlipped(w, spoilNils)
+	z.eachFlipped(w, makeNilsBad)
 }
 
 // rememberFlipped gives the pages that were promoted without copying what copies get as they are made.

@@ -31,7 +31,7 @@ const (
 	markedYoung0 heap.Colour = 1 << 8
 	anyYoungMark             = 0b11 * markedYoung0
 	remembered0  heap.Colour = 1 << 4
-	spoilt                   = 0b11 * remembered0
+	neverGood                = 0b11 * remembered0
 	stackRoot    heap.Colour = 1 << 1
 
 	// The remapped bits that have the parity 0 for each generation.
@@ -51,7 +51,7 @@ func firstPalette() palette {
 }
 
 func (p *palette) flipYoungMarking() {
-	p.youngMark, p.remembered = p.youngMark^anyYoungMark, p.remembered^spoilt
+	p.youngMark, p.remembered = p.youngMark^anyYoungMark, p.remembered^neverGood
 }
 
 func (p *palette) flipOldMarking() { p.oldMark ^= anyOldMark }
@@ -70,27 +70,27 @@ func (p *palette) loadBad() heap.Colour { return anyRemapped&^p.remapped() | sta
 
 func (p *palette) plan() barrier.Plan {
 	return barrier.Plan{
-		LoadBad:  heap.Pointer(p.loadBad()),
-		StoreBad: heap.Pointer((anyRemapped | anyOldMark | anyYoungMark | spoilt) &^ p.storeGood()),
-		Good:     p.storeGood(),
-		Blank:    spoilt,
+		LoadBad:   heap.Pointer(p.loadBad()),
+		StoreBad:  heap.Pointer((anyRemapped | anyOldMark | anyYoungMark | neverGood) &^ p.storeGood()),
+		Good:      p.storeGood(),
+		NilColour: neverGood,
 	}
 }
 
-// spoilSlots makes the next store into each slot of a private copy take the slow path.
-func spoilSlots(object heap.Address) {
+// makeSlotsBad makes the next store into each slot of a private copy take the slow path.
+func makeSlotsBad(object heap.Address) {
 	slots := object.Header().SlotsOf(object)
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		slot.Store(slot.Load() | heap.Pointer(spoilt))
+		slot.Store(slot.Load() | heap.Pointer(neverGood))
 	}
 }
 
-// spoilNils is spoilSlots for the nil slots of a shared object.
-func spoilNils(object heap.Address) {
+// makeNilsBad is makeSlotsBad for the nil slots of a shared object.
+func makeNilsBad(object heap.Address) {
 	slots := object.Header().SlotsOf(object)
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {
 		if p := slot.Load(); p.Address() == 0 {
-			slot.CompareAndSwap(p, heap.Pointer(spoilt))
+			slot.CompareAndSwap(p, heap.Pointer(neverGood))
 		}
 	}
 }

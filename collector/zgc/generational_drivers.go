@@ -2,30 +2,24 @@ package zgc
 
 import (
 	"example.com/gclab/collector"
+	"example.com/gclab/collector/kit/cycle"
 	"example.com/gclab/mutator"
 )
 
 // startDrivers starts a goroutine for minor collections, which also decides on major ones, and one to run those.
 func (z *generational) startDrivers(settings options) {
-	z.majors.Wake = collector.NewSignal()
 	z.director.start(&z.core, settings, "ZGC minor driver", z.minorIfDue)
 	z.majorRules.triggers, z.majorRules.lastEnd = z.director.triggers, z.env.Now()
-	z.env.Go("ZGC major driver", func(w *collector.Worker) {
-		for {
-			w.Await(z.majors.Wake)
-			z.majorIfDue(w)
-		}
-	})
+	z.majors = cycle.Start(z.env, cycle.Config{Name: "ZGC major driver", CollectIfDue: z.majorIfDue})
 }
 
-func (z *generational) minorIfDue(w *collector.Worker) bool {
-	request, u, now := z.requests.Take(), z.pages.usage(), z.env.Now()
-	defer request.Finish()
+func (z *generational) minorIfDue(w *collector.Worker, request cycle.Request) (again bool) {
+	u, now := z.pages.usage(), z.env.Now()
 	// A stall that one minor has failed to end is for a major to deal with.
 	u.stalled = u.stalled && u.firstStall != z.majorRules.escalated
 	cause := z.director.triggers.minorCause(z.director.read(u, request.Cause, now))
 	if z.majorRules.consider(u, now) {
-		z.majors.Wake.Raise()
+		z.majors.Wake()
 	}
 	if cause == "" {
 		return false
@@ -44,17 +38,16 @@ func (z *generational) minorIfDue(w *collector.Worker) bool {
 	z.majorRules.afterMinor(z.env.Now().Sub(start), after)
 	if u.stalled && after.firstStall == u.firstStall {
 		z.majorRules.escalated = after.firstStall
-		z.majors.Add(mutator.Collection{Cause: stallCause, LastResort: true})
+		z.majors.Ask(mutator.Collection{Cause: stallCause, LastResort: true})
 	}
 	return true
 }
 
-func (z *generational) majorIfDue(w *collector.Worker) {
-	request, start := z.majors.Take(), z.env.Now()
-	defer request.Finish()
+func (z *generational) majorIfDue(w *collector.Worker, request cycle.Request) (again bool) {
+	start := z.env.Now()
 	cause := z.majorRules.begin(request.Cause)
 	if cause == "" {
-		return
+		return false
 	}
 	w.BeginMajorCycle(cause)
 	before := z.pages.usage()
@@ -68,4 +61,5 @@ func (z *generational) majorIfDue(w *collector.Worker) {
 	z.majorRules.ended(start, z.env.Now(), z.pages.usage())
 	z.cycles.Inc()
 	z.pages.needsCycle.Raise()
+	return false
 }

@@ -87,12 +87,12 @@ func (r *rememberedSet) addPromoted(object heap.Address) {
 
 // addFlipped is addPromoted for an object that mutators have had all along. A
 // slot that is good was stored into since Relocate Start, and so is remembered.
-// Any other is spoilt, or its colour would come round to being good again.
+// Any other is made never good, or its colour would come round to being good again.
 func (r *rememberedSet) addFlipped(object heap.Address, good heap.Colour) {
 	slots := object.Header().SlotsOf(object)
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		if p := slot.Load(); p.Colour() != good && p.Colour()&spoilt != spoilt {
-			slot.CompareAndSwap(p, p|heap.Pointer(spoilt))
+		if p := slot.Load(); p.Colour() != good && p.Colour()&neverGood != neverGood {
+			slot.CompareAndSwap(p, p|heap.Pointer(neverGood))
 		}
 	}
 	r.addPromoted(object)
@@ -145,7 +145,7 @@ func (z *generational) scanRemembered(leader *collector.Worker) {
 	if z.moving.Load() {
 		for i := range z.old.set.forwardings {
 			if f := &z.old.set.forwardings[i]; r.previous.anyIn(f.page.Span) || f.claimed.Load() {
-				z.old.complete(&g.workers[0].barrier, f)
+				z.old.complete(g.workers[0].own, f)
 				leader.Yield()
 			}
 		}
@@ -166,7 +166,7 @@ func (z *generational) scanRemembered(leader *collector.Worker) {
 	r.size.Set(r.scanned.Load() - before)
 }
 
-// rememberedTarget repairs and spoils a remembered slot, and returns its object.
+// rememberedTarget repairs a remembered slot, makes it bad to store into, and returns its object.
 // A slot that has been stored into since Mark Start needs nothing: that store
 // logged what it overwrote, and remembered the slot anew.
 func (z *generational) rememberedTarget(w *collector.Worker, slot heap.Slot) heap.Address {
@@ -175,10 +175,10 @@ func (z *generational) rememberedTarget(w *collector.Worker, slot heap.Slot) hea
 		return 0
 	}
 	if p.Address() == 0 {
-		z.heal(slot, p, heap.Pointer(spoilt))
+		z.heal(slot, p, heap.Pointer(neverGood))
 		return 0
 	}
-	object := z.current(&z.young.workers[w.Index].barrier, p)
+	object := z.current(z.young.workers[w.Index].own, p)
 	z.heal(slot, p, object.Coloured(z.healed()))
 	if !z.pages.isOld(object) {
 		z.remembered.add(slot)

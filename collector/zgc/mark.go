@@ -27,7 +27,7 @@ func (g *generation) startMarking(clearSoft bool) {
 
 // markToEnd is everything from Mark Start to a Mark End that finds nothing left.
 func (g *generation) markToEnd(w *collector.Worker, markRoots func(*collector.Worker)) {
-	g.concurrent(w, collector.Marking, func() {
+	w.ConcurrentMark(g.prefix+collector.Marking, func() {
 		g.resetMarks(w)
 		markRoots(w)
 		g.mark(w)
@@ -73,7 +73,7 @@ func (g *generation) scanRoots(w *collector.Worker, roots mutator.RootSet) {
 func (g *generation) mark(w *collector.Worker) {
 	for round := 0; round <= flushRounds; round++ {
 		if round > 0 {
-			w.Handshake(func(m *mutator.Mutator) { m.Barrier().Flush() })
+			w.Handshake(func(m *mutator.Mutator) { m.FlushBarriers() })
 		}
 		before := g.marker.Scanned()
 		g.gang.Run(w, g.marker.Drain())
@@ -93,6 +93,6 @@ func (g *generation) markEnd() {
 		g.resurrectionBlocked.Store(g.references != nil)
 	}
 	for i := range g.workers {
-		g.workers[i].barrier.Flush()
+		g.workers[i].own.Flush()
 	}
 }

@@ -3,7 +3,6 @@ package zgc
 import (
 	"slices"
 
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/mark"
 	"example.com/gclab/heap"
@@ -22,10 +21,10 @@ type finalizable struct {
 
 func (g *generation) initFinalizable(heal healer) {
 	f, workers := &g.finalizable, len(g.workers)
-	// A capacity of zero leaves the bitmap uncommitted, since most programs have no finalizers.
+	// A bare copy of the arena is not pre-touched, which leaves the bitmap uncommitted, since most programs have no finalizers.
 	f.marks = mark.NewMarks(heap.Arena{Span: g.arena.Span, Memory: g.arena.Memory}, granule, workers)
-	notStrong := func(s *barrier.State, slots []heap.Slot, targets []heap.Address) []heap.Address {
-		return slices.DeleteFunc(heal(s, slots, targets), g.marks.IsLive)
+	notStrong := func(own *thread, slots []heap.Slot, targets []heap.Address) []heap.Address {
+		return slices.DeleteFunc(heal(own, slots, targets), g.marks.IsLive)
 	}
 	f.marker = mark.NewMarker(mark.Config{Arena: g.arena, Marks: f.marks, Workers: workers, Heal: g.asWorker(notStrong)})
 	f.traced = make([]int, workers)
@@ -66,7 +65,7 @@ func (g *generation) survives(object heap.Address, strength heap.Strength) bool 
 // colours is what reference processing needs to know of a design's pointers.
 type colours interface {
 	// current returns the object that a non-nil pointer stands for, as the given thread.
-	current(s *barrier.State, p heap.Pointer) heap.Address
+	current(own *thread, p heap.Pointer) heap.Address
 	// healed returns the colour that a repaired pointer gets.
 	healed() heap.Colour
 }
@@ -100,7 +99,7 @@ type markedTrace struct {
 }
 
 func (t markedTrace) Reached(slot heap.Slot, p heap.Pointer, strength heap.Strength) bool {
-	object := t.design.current(&t.workers[0].barrier, p)
+	object := t.design.current(t.workers[0].own, p)
 	if !t.survives(object, strength) {
 		return false
 	}

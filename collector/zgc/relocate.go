@@ -1,7 +1,6 @@
 package zgc
 
 import (
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/steal"
 	"example.com/gclab/heap"
@@ -9,7 +8,7 @@ import (
 
 // relocate returns the one current copy of an object in the relocation set,
 // making it if nobody has. It is the load barrier's part in relocation.
-func (g *generation) relocate(s *barrier.State, f *forwarding, object heap.Address) heap.Address {
+func (g *generation) relocate(own *thread, f *forwarding, object heap.Address) heap.Address {
 	if to := f.find(object); to != 0 {
 		return to
 	}
@@ -21,8 +20,8 @@ func (g *generation) relocate(s *barrier.State, f *forwarding, object heap.Addre
 		to, won := g.copyToShared(f, object, size)
 		if won {
 			f.page.moved.Add(uint64(size))
-			s.Tally.Add(barrier.ObjectsRelocated, 1)
-			s.Tally.Add(barrier.BytesRelocated, uint64(size))
+			own.relocatedObjects.Add(1)
+			own.relocatedBytes.Add(uint64(size))
 		}
 		f.release()
 		if to != 0 {
@@ -30,16 +29,16 @@ func (g *generation) relocate(s *barrier.State, f *forwarding, object heap.Addre
 		}
 	}
 	// A barrier cannot stall for memory.
-	g.env.RelocationStall(s, func() { g.complete(s, f) })
+	g.env.RelocationStall(own.barrier, func() { g.complete(own, f) })
 	return f.find(object)
 }
 
 // complete relocates a whole page, in place if need be, or waits for its
 // claimant, who does not poll until that is done.
-func (g *generation) complete(s *barrier.State, f *forwarding) {
+func (g *generation) complete(own *thread, f *forwarding) {
 	if f.claimed.CompareAndSwap(false, true) {
 		var r relocator
-		s.Tally.Add(barrier.BytesRelocated, uint64(g.relocatePage(&r, f)))
+		own.relocatedBytes.Add(uint64(g.relocatePage(&r, f)))
 		g.retireTargets(&r)
 	}
 	g.env.Wait(f.done)
@@ -51,7 +50,7 @@ func (g *generation) refuses() bool { return !g.desperate && g.env.Refusals.Next
 func (g *generation) move(f *forwarding, object heap.Address, to heap.Span) heap.Address {
 	heap.Move(to.Start, object, to.Size())
 	if f.promotes {
-		spoilSlots(to.Start)
+		makeSlotsBad(to.Start)
 	}
 	g.env.Jitter.Window()
 	winner := f.insert(object, to.Start)

@@ -3,6 +3,7 @@ package zgc
 import (
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
+	"example.com/gclab/collector/kit/cycle"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
@@ -12,18 +13,19 @@ import (
 func Design() collector.Design {
 	settings := newOptions("zgc", 25)
 	return collector.Design{
-		Name:     "zgc",
-		Summary:  "ZGC, one generation: concurrent marking and relocation behind a load barrier",
-		MinHeap:  4 * granule,
-		MaxHeap:  maxHeap,
-		Options:  settings.all(),
-		Variants: []map[string]string{settings.variant()},
-		Causes:   causes(),
-		Spaces:   classNames[:],
-		Pauses:   []string{markStartPause, markEndPause, relocateStartPause},
-		Phases:   []string{collector.Marking, freePhase, referencePhase, resetPhase, selectPhase, relocatePhase},
-		Midway:   []string{collector.Marking, referencePhase, relocatePhase},
-		New:      func(env *collector.Env) collector.Collector { return newSingle(env, settings) },
+		Name:              "zgc",
+		Summary:           "ZGC, one generation: concurrent marking and relocation behind a load barrier",
+		MinHeap:           4 * granule,
+		MaxHeap:           maxHeap,
+		Tests:             barrier.ColourTest,
+		Options:           settings.all(),
+		Variants:          []map[string]string{settings.variant()},
+		Causes:            causes(),
+		Spaces:            classNames[:],
+		Pauses:            []string{markStartPause, markEndPause, relocateStartPause},
+		Phases:            []string{collector.Marking, freePhase, referencePhase, resetPhase, selectPhase, relocatePhase},
+		BreakpointsDuring: []string{collector.Marking, referencePhase, relocatePhase},
+		New:               func(env *collector.Env) collector.Collector { return newSingle(env, settings) },
 	}
 }
 
@@ -39,21 +41,19 @@ type single struct {
 }
 
 func newSingle(env *collector.Env, settings options) *single {
-	z := &single{markColour: barrier.Marked1, fragmentationLimit: settings.fragmentationLimit.In(env.Config())}
-	z.init(env)
+	z := &single{markColour: marked1, fragmentationLimit: settings.fragmentationLimit.In(env.Config())}
+	z.init(env, func(own *thread) mutator.Attachment { return &singleHooks{single: z, own: own} })
 	z.whole, z.cycles = z.newGeneration("", z.healForMarker, z.healFinalizable), collector.ConcurrentCycles.In(env)
-	z.flip(barrier.Remapped)
+	z.flip(remapped)
 	z.director.start(&z.core, settings, "ZGC driver", z.collectIfDue)
 	return z
 }
 
 // Collect implements mutator.Backend. Every scope is a whole cycle.
-func (z *single) Collect(m *mutator.Mutator, c mutator.Collection) { z.await(m, &z.requests, c) }
+func (z *single) Collect(m *mutator.Mutator, c mutator.Collection) { z.await(m, z.director.driver, c) }
 
-func (z *single) collectIfDue(w *collector.Worker) bool {
-	request, start := z.requests.Take(), z.env.Now()
-	defer request.Finish()
-	before := z.pages.usage()
+func (z *single) collectIfDue(w *collector.Worker, request cycle.Request) (again bool) {
+	start, before := z.env.Now(), z.pages.usage()
 	cause := z.director.triggers.cause(z.director.read(before, request.Cause, start))
 	if cause == "" {
 		return false
@@ -79,7 +79,7 @@ func (z *single) runCycle(w *collector.Worker, clearSoft bool) {
 	g.concurrent(w, selectPhase, func() { g.selectRelocationSet(z.fragmentationLimit, func(age) age { return eden }) })
 	g.pause(w, relocateStartPause, func() {
 		g.phase = relocating
-		z.flip(barrier.Remapped)
+		z.flip(remapped)
 	})
 	g.concurrent(w, relocatePhase, func() {
 		g.repairStacks(w)
@@ -89,10 +89,9 @@ func (z *single) runCycle(w *collector.Worker, clearSoft bool) {
 
 func (z *single) markStart(clearSoft bool) {
 	z.env.World.RetireTLABs()
-	z.resizeTLABs()
 	// A stall that this cycle fails to end is out of memory, even one that began after the director's decision.
 	z.pages.beginAttempt()
 	z.whole.startMarking(clearSoft || z.pages.usage().stalled)
-	z.markColour ^= barrier.Marked0 | barrier.Marked1
+	z.markColour ^= marked0 | marked1
 	z.flip(z.markColour)
 }

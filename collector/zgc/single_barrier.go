@@ -3,11 +3,22 @@ package zgc
 import (
 	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
+	"example.com/gclab/mutator"
 )
+
+// singleHooks are the slow paths of one thread.
+type singleHooks struct {
+	*single
+	mutator.NoAttachment
+	own *thread
+}
+
+// Flush implements mutator.Attachment.
+func (z *singleHooks) Flush() { z.own.Flush() }
 
 // flip makes another colour good, in a pause.
 func (z *single) flip(good heap.Colour) {
-	z.install(barrier.Plan{LoadBad: barrier.BadUnless(good), Good: good}, z, z.good)
+	z.install(barrier.Plan{LoadBad: badUnless(good), Good: good}, z.good)
 	z.good = good
 }
 
@@ -17,36 +28,36 @@ func (z *single) healed() heap.Colour { return z.good }
 //
 // While marking, others may see the healed slot and pass it by before the marker
 // has heard of its object. That is safe because Mark End flushes every log.
-func (z *single) Load(s *barrier.State, slot heap.Slot, p heap.Pointer) heap.Address {
+func (z *singleHooks) Load(_ *barrier.State, slot heap.Slot, p heap.Pointer) heap.Address {
 	z.env.Jitter.Window()
 	g, object := z.whole, p.Address()
 	switch {
 	case object == 0:
 	case g.phase == relocating:
 		if f := g.set.forwardingOf(object); f != nil {
-			object = g.relocate(s, f, object)
+			object = g.relocate(z.own, f, object)
 		}
 	case g.phase == marking:
-		object = z.current(s, p)
-		s.Marks.Add(g.logged, object)
+		object = z.current(z.own, p)
+		z.own.log(g, object)
 	default:
 		// After Mark End, only finalizers meet bad pointers, and those are already remapped.
 	}
-	z.healFor(s, slot, p, object.Coloured(z.good))
+	z.healFor(z.own, slot, p, object.Coloured(z.good))
 	return object
 }
 
 // LoadWeak is an ordinary load, which marks, until Mark End. From then until the
 // references are processed it is too late to mark, so it gives nil for the doomed.
-func (z *single) LoadWeak(s *barrier.State, slot heap.Slot, p heap.Pointer, strength heap.Strength) heap.Address {
+func (z *singleHooks) LoadWeak(_ *barrier.State, slot heap.Slot, p heap.Pointer, strength heap.Strength) heap.Address {
 	z.env.Jitter.Window()
 	switch {
 	case p.Colour() == z.good:
 		return p.Address()
 	case !z.whole.resurrectionBlocked.Load():
-		return z.Load(s, slot, p)
+		return z.Load(z.own.barrier, slot, p)
 	}
-	if object := z.current(s, p); z.whole.survives(object, strength) {
+	if object := z.current(z.own, p); z.whole.survives(object, strength) {
 		return object
 	}
 	return 0
@@ -57,13 +68,13 @@ func (z *single) LoadWeak(s *barrier.State, slot heap.Slot, p heap.Pointer, stre
 // Addresses are reused while their old tables live, so only the colour can say:
 // a pointer with the last cycle's mark has not been loaded since Relocate Start.
 func (z *single) staleForwarding(p heap.Pointer) *forwarding {
-	if p.Colour()&(barrier.Remapped|z.markColour) != 0 || p.Address() == 0 {
+	if p.Colour()&(remapped|z.markColour) != 0 || p.Address() == 0 {
 		return nil
 	}
 	return z.whole.set.forwardingOf(p.Address())
 }
 
-func (z *single) current(_ *barrier.State, p heap.Pointer) heap.Address {
+func (z *single) current(_ *thread, p heap.Pointer) heap.Address {
 	if f := z.staleForwarding(p); f != nil {
 		return f.find(p.Address())
 	}
@@ -71,7 +82,7 @@ func (z *single) current(_ *barrier.State, p heap.Pointer) heap.Address {
 }
 
 // healForMarker is the load barrier for a batch of slots, with their forwarding entries prefetched.
-func (z *single) healForMarker(_ *barrier.State, slots []heap.Slot, targets []heap.Address) []heap.Address {
+func (z *single) healForMarker(_ *thread, slots []heap.Slot, targets []heap.Address) []heap.Address {
 	// Most slots lead to pages that were not relocated, and need only their colour changed.
 	set, good, forwarded := &z.whole.set, z.good, slots[:0]
 	for _, slot := range slots {
@@ -98,8 +109,8 @@ func (z *single) healForMarker(_ *barrier.State, slots []heap.Slot, targets []he
 
 // healFinalizable remaps slots but leaves them bad, so that a mutator that does
 // get at these objects marks them strongly as it goes.
-func (z *single) healFinalizable(_ *barrier.State, slots []heap.Slot, targets []heap.Address) []heap.Address {
-	return z.healAs(z.good|barrier.Finalizable, slots, targets)
+func (z *single) healFinalizable(_ *thread, slots []heap.Slot, targets []heap.Address) []heap.Address {
+	return z.healAs(z.good|onlyFinalizable, slots, targets)
 }
 
 func (z *single) healAs(colour heap.Colour, slots []heap.Slot, targets []heap.Address) []heap.Address {

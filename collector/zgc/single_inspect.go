@@ -4,22 +4,21 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 )
 
 // Resolve implements collector.Inspector.
 func (z *single) Resolve(p heap.Pointer) (heap.Address, error) {
-	g, object, colour := z.whole, p.Address(), p.Colour()&^barrier.Finalizable
+	g, object, colour := z.whole, p.Address(), p.Colour()&^onlyFinalizable
 	if !z.arena.Contains(object) {
 		return 0, errors.New("allocated: the address is outside the heap")
 	}
 	stale := z.markColour
 	if g.phase == marking {
-		stale ^= barrier.Marked0 | barrier.Marked1
+		stale ^= marked0 | marked1
 	}
 	switch {
-	case colour == z.good, colour == barrier.Remapped && g.phase == marking:
+	case colour == z.good, colour == remapped && g.phase == marking:
 		return object, g.checkGood(object)
 	case g.resurrectionBlocked.Load() && g.survives(z.current(nil, p), heap.Phantom):
 		// Referents and weak roots are healed only when they are processed.

@@ -34,6 +34,7 @@ import (
 
 	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
+	"example.com/gclab/collector/kit/cycle"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
@@ -47,8 +48,6 @@ const maxHeap = 4 * heap.TiB
 
 // core is the heap that the generations live in.
 type core struct {
-	barrier.NoHooks
-
 	env   *collector.Env
 	arena heap.Arena
 	pages *pageAllocator
@@ -56,37 +55,35 @@ type core struct {
 	remembered *rememberedSet
 	// generations has each generation, the youngest first.
 	generations []*generation
-	requests    collector.Requests
+	// hooksFor returns the design's slow paths for a thread.
+	hooksFor func(*thread) mutator.Attachment
 	// live is what the latest markings found.
 	live atomic.Uint64
 
 	copied, inPlace *metrics.Counter
 }
 
-func (z *core) init(env *collector.Env) {
+func (z *core) init(env *collector.Env, hooksFor func(*thread) mutator.Attachment) {
 	capacity := env.Config().Heap.AlignDown(granule)
-	z.env, z.arena = env, env.Memory.NewArena(spareAddresses*capacity, capacity, granule)
+	z.env, z.arena = env, env.Memory.NewSparseArena(spareAddresses*capacity, capacity, granule)
 	z.pages = newPageAllocator(env, z.arena)
 	z.copied = collector.CopiedBytes.In(env)
 	z.inPlace = env.Counters.Counter("in_place_relocations", "Pages compacted onto themselves for lack of a free one.")
-	z.resizeTLABs()
-}
-
-func (z *core) resizeTLABs() {
-	z.env.World.ResizeTLABs(mutator.TLABBudget{Eden: z.arena.Capacity, Largest: smallObjectLimit})
+	z.hooksFor = hooksFor
+	collector.Attach(env, z.attach)
+	env.World.ResizeTLABs(mutator.TLABBudget{Eden: z.arena.Capacity, Largest: smallObjectLimit})
 }
 
 // install gives mutators and workers a new plan, in a pause. Stacks are repaired
 // later, as if their slots had the stale colour.
-func (z *core) install(plan barrier.Plan, hooks barrier.Hooks, stale heap.Colour) {
+func (z *core) install(plan barrier.Plan, stale heap.Colour) {
 	for _, m := range z.env.World.Stopped() {
 		m.Stack().MakeStale(stale)
 	}
-	z.env.SetBarriers(plan, hooks)
+	z.env.SetPlan(plan)
 	for _, g := range z.generations {
 		for i := range g.workers {
-			g.workers[i].barrier.SetPlan(plan)
-			g.workers[i].barrier.Hooks = hooks
+			g.workers[i].own.barrier.SetPlan(plan)
 		}
 	}
 }
@@ -99,9 +96,9 @@ func (z *core) heal(slot heap.Slot, bad, better heap.Pointer) bool {
 }
 
 // healFor is heal in a load barrier, which counts it.
-func (z *core) healFor(s *barrier.State, slot heap.Slot, bad, better heap.Pointer) {
+func (z *core) healFor(own *thread, slot heap.Slot, bad, better heap.Pointer) {
 	if z.heal(slot, bad, better) && z.arena.Contains(slot.Address()) {
-		s.Tally.Add(barrier.SlotsHealed, 1)
+		own.healed.Add(1)
 	}
 }
 
@@ -117,8 +114,8 @@ func (z *core) Allocate(m *mutator.Mutator, r mutator.Request) (heap.Span, error
 }
 
 // await waits for a cycle that m has asked for.
-func (z *core) await(m *mutator.Mutator, requests *collector.Requests, c mutator.Collection) {
-	if ended := requests.Add(c); c.LastResort {
+func (z *core) await(m *mutator.Mutator, driver *cycle.Driver, c mutator.Collection) {
+	if ended := driver.Ask(c); c.LastResort {
 		z.env.Stall(m, ended)
 	} else {
 		z.env.Await(m, ended)

@@ -12,9 +12,9 @@ type sheet struct {
 	figures []workload.Figure
 }
 
-func (s *sheet) sum(of func(*part) uint64) (total float64) {
+func (s *sheet) sum(of func(*tally) uint64) (total float64) {
 	for _, p := range s.parts {
-		total += float64(of(p.(*part)))
+		total += float64(of(p.(anyPart).done()))
 	}
 	return total
 }
@@ -28,34 +28,34 @@ func (s *sheet) add(name string, unit workload.Unit, asked, amount, per float64)
 
 func (m *model) figures(parts []workload.Part) []workload.Figure {
 	s := &sheet{parts: parts}
-	ops, objects := s.sum(func(p *part) uint64 { return p.ops }), s.sum(func(p *part) uint64 { return p.objects })
-	allocated := objects - s.sum(func(p *part) uint64 { return p.unallocated })
-	bytes := s.sum(func(p *part) uint64 { return uint64(p.bytes) })
+	ops, objects := s.sum(func(p *tally) uint64 { return p.ops }), s.sum(func(p *tally) uint64 { return p.objects })
+	allocated := objects - s.sum(func(p *tally) uint64 { return p.unallocated })
+	bytes := s.sum(func(p *tally) uint64 { return uint64(p.bytes) })
 
-	s.add("Live set", workload.Bytes, s.sum(func(p *part) uint64 { return uint64(p.askedBytes) }), s.sum(func(p *part) uint64 { return uint64(p.graph.bytes) }), 1)
+	s.add("Live set", workload.Bytes, s.sum(func(p *tally) uint64 { return uint64(p.askedBytes) }), s.sum(func(p *tally) uint64 { return uint64(p.graphBytes) }), 1)
 	s.add("Objects per op", workload.Number, m.ObjectsPerOp*m.meanLoad(), objects, ops)
-	s.add("Reads per op", workload.Number, m.ReadsPerOp*m.meanLoad(), s.sum(func(p *part) uint64 { return p.reads }), ops)
-	s.add("Writes per op", workload.Number, m.WritesPerOp*m.meanLoad(), s.sum(func(p *part) uint64 { return p.writes }), ops)
+	s.add("Reads per op", workload.Number, m.ReadsPerOp*m.meanLoad(), s.sum(func(p *tally) uint64 { return p.reads }), ops)
+	s.add("Writes per op", workload.Number, m.WritesPerOp*m.meanLoad(), s.sum(func(p *tally) uint64 { return p.writes }), ops)
 	s.add("Non-escaping objects", workload.Share, m.NonEscaping, objects-allocated, objects)
 	s.add("Mean object size", workload.Bytes, m.meanSize(), bytes, allocated)
 	for i, share := range normalised(m.sizeShares()) {
-		s.add("Objects of "+m.lengths[i].String(), workload.Share, share, s.sum(func(p *part) uint64 { return p.bySize[i] }), objects)
+		s.add("Objects of "+m.lengths[i].String(), workload.Share, share, s.sum(func(p *tally) uint64 { return p.bySize[i] }), objects)
 	}
 	for i, share := range normalised(m.lifetimeShares()) {
-		l, made := m.Lifetimes[i], s.sum(func(p *part) uint64 { return p.keepers[i].made })
+		l, made := m.Lifetimes[i], s.sum(func(p *tally) uint64 { return p.byLifetime[i] })
 		s.add("Objects that "+l.String(), workload.Share, share, made, objects)
 		if l.Ops > 0 { // by Little's law, from the measured rate
-			s.add("Their mean life in ops", workload.Number, float64(l.Ops), ops*float64(parts[0].(*part).keepers[i].length), made)
+			s.add("Their mean life in ops", workload.Number, float64(l.Ops), ops*float64(m.tableLength(i)), made)
 		}
 	}
 	if h := m.Humongous; h != nil {
-		huge := s.sum(func(p *part) uint64 { return p.hugeArrays }) * float64(sizeOf(m.humongousLength))
+		huge := s.sum(func(p *tally) uint64 { return p.hugeArrays }) * float64(sizeOf(m.humongousLength))
 		s.add("Humongous bytes", workload.Share, h.Share, huge, huge+bytes)
 	}
 	if b := m.Burst; b != nil {
-		burstOps := s.sum(func(p *part) uint64 { return p.burstOps })
+		burstOps := s.sum(func(p *tally) uint64 { return p.burstOps })
 		s.add("Ops in bursts", workload.Share, float64(b.Ops)/float64(b.Every), burstOps, ops)
-		s.add("Objects per op in bursts", workload.Number, m.ObjectsPerOp*b.Factor, s.sum(func(p *part) uint64 { return p.burstObjects }), burstOps)
+		s.add("Objects per op in bursts", workload.Number, m.ObjectsPerOp*b.Factor, s.sum(func(p *tally) uint64 { return p.burstObjects }), burstOps)
 	}
 	return s.figures
 }

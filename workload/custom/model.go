@@ -25,7 +25,7 @@ func (d *Definition) Workload() (workload.Workload, error) {
 		Prepare: func(m *mutator.Mutator, size int) workload.Program {
 			shared := model.prepareShared(m)
 			return func(m *mutator.Mutator, random workload.Random) workload.Part {
-				return newPart(m, model, random, heap.Size(size)*heap.KiB, shared)
+				return specialised(m).start(model, random, heap.Size(size)*heap.KiB, shared)
 			}
 		},
 		Figures: model.figures,

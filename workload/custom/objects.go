@@ -17,6 +17,20 @@ func lengthOf(size heap.Size) int { return int((size.AlignUp(heap.Word) - arrayO
 
 func sizeOf(length int) heap.Size { return arrayOverhead + heap.Size(length)*heap.Word }
 
+// newHolder makes an array of references that is as large as data of this length. A file gives
+// sizes in bytes, so where references are compressed it has twice the slots, and uses the first half.
+func newHolder(m *mutator.Mutator, length int) mutator.Ref {
+	if m.ReferenceSize() < heap.Word {
+		length *= 2
+	}
+	return m.NewRefArray(length)
+}
+
+// holderLength returns the length that a holder was made for.
+func holderLength(m *mutator.Mutator, holder mutator.Ref) int {
+	return m.Length(holder) * int(m.ReferenceSize()) / int(heap.Word)
+}
+
 // newData stamps both ends, so that a short or torn copy changes the checksum.
 func newData(m *mutator.Mutator, length int, stamp uint64) mutator.Ref {
 	data := m.NewWordArray(length)
@@ -40,20 +54,20 @@ func mix(length int, first, last uint64) uint64 { return uint64(length) + first 
 func (m *model) holds(slot int) bool { return m.pointers.met(uint32(slot) * 0x9E3779B9) }
 
 // newKept makes an object for a slot. Any references lead to the data in context.
-func (m *model) newKept(mu *mutator.Mutator, slot, length int, stamp uint64, context mutator.Local) mutator.Ref {
+func newKept[P mutator.Path](m *model, mu mutator.Fast[P], slot, length int, stamp uint64, context mutator.Local) mutator.Ref {
 	if !m.holds(slot) {
-		return newData(mu, length, stamp)
+		return newData(mu.Mutator, length, stamp)
 	}
-	holder := mu.NewRefArray(length)
+	holder := newHolder(mu.Mutator, length)
 	for i := range min(length, fanOut) {
 		mu.StoreElement(holder, i, mu.Get(context))
 	}
 	return holder
 }
 
-func (m *model) digestKept(mu *mutator.Mutator, slot int, object mutator.Ref) uint64 {
+func digestKept[P mutator.Path](m *model, mu mutator.Fast[P], slot int, object mutator.Ref) uint64 {
 	if object != mutator.Nil && m.holds(slot) {
-		return uint64(mu.Length(object)) + digestData(mu, mu.LoadElement(object, 0))
+		return uint64(holderLength(mu.Mutator, object)) + digestData(mu.Mutator, mu.LoadElement(object, 0))
 	}
-	return digestData(mu, object)
+	return digestData(mu.Mutator, object)
 }

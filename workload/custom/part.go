@@ -8,12 +8,12 @@ import (
 
 // A part is one mutator's share. All that it writes is inside it, between the
 // paddings, since parts are allocated side by side.
-type part struct {
+type part[P mutator.Path] struct {
 	_ [64]byte
 	*model
-	m      *mutator.Mutator
+	m      mutator.Fast[P]
 	random workload.Random
-	graph  graph
+	graph  graph[P]
 	// context is long-lived data, which the objects that this operation keeps refer to.
 	context mutator.Local
 	keepers [maxClasses]keeper
@@ -27,23 +27,25 @@ type part struct {
 
 // A tally is what a part has done.
 type tally struct {
-	askedBytes                  heap.Size
+	askedBytes, graphBytes      heap.Size
 	ops, burstOps, burstObjects uint64
 	objects, unallocated        uint64
 	reads, writes, hugeArrays   uint64
 	bytes                       heap.Size
-	bySize                      [maxClasses]uint64
+	bySize, byLifetime          [maxClasses]uint64
 }
 
-func newPart(m *mutator.Mutator, model *model, random workload.Random, size heap.Size, shared map[int]mutator.Global) *part {
-	p := &part{model: model, m: m, random: random, tally: tally{askedBytes: size}}
+func (p *part[P]) start(model *model, random workload.Random, size heap.Size, shared map[int]mutator.Global) workload.Part {
+	m := p.m
+	p.model, p.random, p.askedBytes = model, random, size
 	p.graph = newGraph(m, model, &p.random, size)
+	p.graphBytes = p.graph.bytes
 	p.context = m.Hold(p.graph.anyOf(p.graph.data))
 	for i := range model.Lifetimes {
 		p.keepers[i] = p.newKeeper(i, shared)
 	}
 	if h := model.Humongous; h != nil {
-		p.huge = newTable(m, h.Live)
+		p.huge = newTable(m.Mutator, h.Live)
 		for range h.Live {
 			p.allocateHuge()
 		}
@@ -52,7 +54,9 @@ func newPart(m *mutator.Mutator, model *model, random workload.Random, size heap
 	return p
 }
 
-func (p *part) Op(i uint64) (sum uint64) {
+func (p *part[P]) done() *tally { return &p.tally }
+
+func (p *part[P]) Op(i uint64) (sum uint64) {
 	w, bursting := p.calm, p.Burst != nil && int(i)%p.Burst.Every >= p.Burst.Every-p.Burst.Ops
 	if bursting {
 		w = p.burst
@@ -73,7 +77,7 @@ func (p *part) Op(i uint64) (sum uint64) {
 	return sum + p.makeObjects(objects)
 }
 
-func (p *part) makeObjects(count uint64) (sum uint64) {
+func (p *part[P]) makeObjects(count uint64) (sum uint64) {
 	m := p.m
 	m.Set(p.context, p.graph.anyOf(p.graph.data))
 	frame := m.Enter()
@@ -81,10 +85,11 @@ func (p *part) makeObjects(count uint64) (sum uint64) {
 	for range count {
 		class, length := p.drawLength(p.random.Next())
 		fate, stamp := p.random.Next(), p.random.Next()
-		k := &p.keepers[p.lifetimes.pick(uint32(fate))]
+		lifetime := p.lifetimes.pick(uint32(fate))
+		k := &p.keepers[lifetime]
 		p.objects++
 		p.bySize[class]++
-		k.made++
+		p.byLifetime[lifetime]++
 		switch holder := p.holds(int(p.objects)); {
 		case !k.temporary():
 			sum += p.keep(k, length, stamp)
@@ -93,12 +98,12 @@ func (p *part) makeObjects(count uint64) (sum uint64) {
 			continue
 		case holder:
 			// An operation's temporaries are linked, and so alive until it ends.
-			object := m.NewRefArray(length)
+			object := newHolder(m.Mutator, length)
 			m.StoreElement(object, 0, m.Get(chain))
 			m.Set(chain, object)
-			sum += uint64(m.Length(object))
+			sum += uint64(holderLength(m.Mutator, object))
 		default:
-			sum += digestData(m, newData(m, length, stamp))
+			sum += digestData(m.Mutator, newData(m.Mutator, length, stamp))
 		}
 		p.bytes += sizeOf(length)
 		for p.sinceHuge += sizeOf(length); p.sinceHuge >= p.humongousGap; p.sinceHuge -= p.humongousGap {
@@ -111,7 +116,7 @@ func (p *part) makeObjects(count uint64) (sum uint64) {
 
 // scalarReplace does what a compiler makes of a temporary that does not escape: its
 // reference goes in a slot of the frame, and its data in variables. The result is the same.
-func (p *part) scalarReplace(holder bool, length int, stamp uint64, chain, field mutator.Local) uint64 {
+func (p *part[P]) scalarReplace(holder bool, length int, stamp uint64, chain, field mutator.Local) uint64 {
 	p.m.Poll()
 	p.unallocated++
 	if holder {
@@ -122,24 +127,24 @@ func (p *part) scalarReplace(holder bool, length int, stamp uint64, chain, field
 }
 
 // allocateHuge returns the digest of the array that dies: the oldest, or the new one if none are kept.
-func (p *part) allocateHuge() uint64 {
+func (p *part[P]) allocateHuge() uint64 {
 	m := p.m
-	dying := newData(m, p.humongousLength, p.random.Next())
+	dying := newData(m.Mutator, p.humongousLength, p.random.Next())
 	if p.huge.length > 0 {
 		dying = m.SwapElement(m.Get(p.huge.array), int(p.hugeArrays%uint64(p.huge.length)), dying)
 	}
 	p.hugeArrays++
-	return digestData(m, dying)
+	return digestData(m.Mutator, dying)
 }
 
-func (p *part) Finish() uint64 {
+func (p *part[P]) Finish() uint64 {
 	m, sum := p.m, p.graph.digest()
 	for i := range p.Lifetimes {
 		sum += p.drain(&p.keepers[i])
 	}
 	for i := range p.huge.length {
 		m.Poll()
-		sum += digestData(m, m.LoadElement(m.Get(p.huge.array), i))
+		sum += digestData(m.Mutator, m.LoadElement(m.Get(p.huge.array), i))
 	}
 	return sum
 }

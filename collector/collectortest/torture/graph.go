@@ -21,7 +21,8 @@ func (a *actor) newNode() {
 }
 
 func (a access) makeRefArray(length int) (mutator.Ref, *object) {
-	r, o := a.m.NewRefArray(length), a.model(refArray, length, length, heap.RefArrayHeader.ArraySize(length))
+	r := a.m.NewRefArray(length)
+	o := a.model(refArray, length, length, a.m.ClassOf(r).Header().ArraySize(length))
 	o.id = uint64(a.m.IdentityHash(r)) // it has no word to hold an ID
 	return r, o
 }

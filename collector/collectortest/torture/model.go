@@ -83,7 +83,7 @@ func (a access) matches(r mutator.Ref, o *object) bool {
 	case node:
 		return class == a.node && m.Word(r, a.id) == o.id
 	case refArray:
-		return class.Header() == heap.RefArrayHeader && m.Length(r) == o.length && m.IdentityHash(r) == uint32(o.id)
+		return class.Header().Kind() == heap.RefArray && m.Length(r) == o.length && m.IdentityHash(r) == uint32(o.id)
 	case wordArray:
 		return class.Header() == heap.WordArrayHeader && m.Length(r) == o.length &&
 			m.WordElement(r, 0) == o.id && m.WordElement(r, o.length-1) == ^o.id

@@ -30,7 +30,7 @@ type Subject struct {
 // HeapFor returns the heap in which the subject has as much room as a design
 // that can fill its whole heap has in the given one.
 func (s Subject) HeapFor(tight heap.Size) heap.Size {
-	return max(s.Design.MinHeap, tight*heap.Size(max(1, s.Design.Appetite)))
+	return max(s.Design.MinHeap, tight*heap.Size(max(1, s.Design.HeapFactor)))
 }
 
 // Stats is how much work programs made a collector do.

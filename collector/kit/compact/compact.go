@@ -86,11 +86,8 @@ func (c *Compactor) Compact(pause *collector.Pause, world *mutator.World, areas 
 
 func (c *Compactor) adjustRoots(world *mutator.World) {
 	for _, m := range world.Stopped() {
-		roots := m.Stack().Roots()
-		for i, root := range roots {
-			if root != 0 {
-				roots[i] = c.forward(root)
-			}
+		for i, root := range m.Stack().Roots {
+			m.Stack().SetRoot(i, c.forward(root))
 		}
 	}
 	s := c.sliders[0]

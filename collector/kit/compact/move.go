@@ -46,7 +46,7 @@ func (s *slider) moveArea(area *Area) {
 // adjust has slots, in their final place, pointed at their targets' final places.
 func (s *slider) adjust(slots heap.Slots) {
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		if target := slot.Load().Address(); target != 0 {
+		if target := slot.Target(); target != 0 {
 			s.slots[s.pending], s.entries[s.pending] = slot, s.blocks.Locate(target)
 			if s.pending++; s.pending == len(s.slots) {
 				s.flush()
@@ -58,7 +58,7 @@ func (s *slider) adjust(slots heap.Slots) {
 func (s *slider) flush() {
 	heap.Prefetch(s.entries[:s.pending])
 	for _, slot := range s.slots[:s.pending] {
-		slot.Store(s.forward(slot.Load().Address()).Coloured(0))
+		slot.SetTarget(s.forward(slot.Target()))
 	}
 	s.pending = 0
 }

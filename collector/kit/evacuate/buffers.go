@@ -54,7 +54,7 @@ func (c *Copier) refill(to Generation, least heap.Size) {
 	b.Span = c.spaces.Allocate(to, least, min(max(b.taken.Percent(lastBufferPercent).AlignDown(minBuffer), minBuffer), maxBuffer))
 	b.taken += b.Size()
 	if b.full = b.Empty(); b.full && to == Survivor {
-		c.terms.Threshold = 0
+		c.rules.Threshold = 0
 	}
 }
 

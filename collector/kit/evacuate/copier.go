@@ -41,7 +41,7 @@ type Copier struct {
 	refusals   *collector.Refusals
 
 	worker  int
-	terms   Terms
+	rules   Rules
 	buffers [2]buffer
 	counts
 
@@ -76,8 +76,8 @@ func (c *Copier) Visit(slots []heap.Slot) {
 	// No predictor can guess a target's zone, so the slots are sorted without branches.
 	zones, room, queued, noted := c.zones, c.queue.Room(len(slots)), 0, 0
 	for _, slot := range slots {
-		zone := zones.Of(slot.Load().Address())
-		room[queued], slots[noted] = slot.Address(), slot
+		zone := zones.Of(slot.Target())
+		room[queued], slots[noted] = heap.Address(slot), slot
 		queued += int(zone & Collected)
 		if zone&(Remembered|Watched) != 0 {
 			noted++
@@ -85,7 +85,7 @@ func (c *Copier) Visit(slots []heap.Slot) {
 	}
 	c.queue.Filled(queued)
 	for _, slot := range slots[:noted] {
-		target := slot.Load().Address()
+		target := slot.Target()
 		if zone := zones.Of(target); zone&Collected == 0 {
 			c.note(slot, target, zone)
 		}
@@ -111,7 +111,7 @@ func (c *Copier) step() bool {
 	batch, chunk := c.queue.Take()
 	c.trace(chunk, 0, 0)
 	c.update(batch)
-	return len(batch) > 0 || chunk.Len() > 0
+	return len(batch) > 0 || chunk.Size() > 0
 }
 
 // adopt returns the slots to scan at once, of an object that has just been copied or has failed to be.
@@ -120,7 +120,7 @@ func (c *Copier) adopt(object heap.Address, header heap.Header) heap.Slots {
 	if header.Kind() == heap.ReferenceKind && c.discover(heap.Reference(object)) {
 		slots.First = slots.First.Next()
 	}
-	if slots.Len() > steal.ChunkSlots {
+	if slots.Size() > steal.ChunkSize {
 		c.pool.PushArray(slots)
 		return heap.Slots{}
 	}
@@ -131,7 +131,7 @@ func (c *Copier) adopt(object heap.Address, header heap.Header) heap.Slots {
 func (c *Copier) update(batch []heap.Address) {
 	targets := c.targets[:len(batch)]
 	for i, slot := range batch {
-		targets[i] = heap.Slot(slot).Load().Address()
+		targets[i] = heap.Slot(slot).Target()
 	}
 	var below, above heap.Size
 	step := min(max(1, int(stepBytes/(c.below+c.above+1))), maxStep)
@@ -157,7 +157,7 @@ func (c *Copier) update(batch []heap.Address) {
 func (c *Copier) trace(slots heap.Slots, origin heap.Address, nearCount int) {
 	for {
 		for slot := slots.First; slot < slots.End; slot = slot.Next() {
-			target := slot.Load().Address()
+			target := slot.Target()
 			if target == 0 {
 				continue
 			}
@@ -170,7 +170,7 @@ func (c *Copier) trace(slots heap.Slots, origin heap.Address, nearCount int) {
 				c.near[nearCount] = slot
 				nearCount++
 			default:
-				c.queue.Push(slot.Address())
+				c.queue.Push(heap.Address(slot))
 			}
 		}
 		if nearCount == 0 {
@@ -178,11 +178,11 @@ func (c *Copier) trace(slots heap.Slots, origin heap.Address, nearCount int) {
 		}
 		nearCount--
 		slot := c.near[nearCount]
-		origin, slots = slot.Load().Address(), heap.Slots{}
+		origin, slots = slot.Target(), heap.Slots{}
 		if zone := c.zones.Of(origin); zone&Collected != 0 {
 			var target heap.Address
 			target, slots = c.forward(origin, zone)
-			slot.Store(target.Coloured(0))
+			slot.SetTarget(target)
 			if zone = c.zones.Of(target); zone&Remembered != 0 && c.zones.Of(slot.Address())&Young == 0 {
 				c.note(slot, target, zone)
 			}

@@ -90,8 +90,8 @@ func New(env *collector.Env, config Config) *Evacuator {
 	return e
 }
 
-// Terms are what may differ from one evacuation to the next.
-type Terms struct {
+// Rules are what may differ from one evacuation to the next.
+type Rules struct {
 	// Threshold is the age from which young objects are promoted.
 	Threshold int
 	// ClearSoft has no soft reference keep its referent.
@@ -100,15 +100,20 @@ type Terms struct {
 	Black *heap.Bitmap
 }
 
+// Terms is the name that Rules had in the first tutorial.
+//
+// Deprecated: use Rules.
+type Terms = Rules
+
 // Begin starts an evacuation.
-func (e *Evacuator) Begin(world *mutator.World, terms Terms) {
-	terms.Threshold = min(terms.Threshold, heap.MaxAge)
+func (e *Evacuator) Begin(world *mutator.World, rules Rules) {
+	rules.Threshold = min(rules.Threshold, heap.MaxAge)
 	e.pool.Begin()
-	e.references.Begin(terms.ClearSoft)
+	e.references.Begin(rules.ClearSoft)
 	e.stacks, e.globals = world.Stopped(), world.Roots()
 	e.roots.Reset(len(e.stacks) + e.globals.Len())
 	for _, c := range e.copiers {
-		c.terms, c.buffers = terms, [2]buffer{}
+		c.rules, c.buffers = rules, [2]buffer{}
 	}
 }
 
@@ -122,15 +127,15 @@ func (e *Evacuator) Join(w *collector.Worker) *Copier {
 	c := e.copiers[w.Index]
 	for i := range e.roots.Claims {
 		if i < len(e.stacks) {
-			roots := e.stacks[i].Stack().Roots()
-			for j, root := range roots {
-				roots[j] = c.Root(root)
+			stack := e.stacks[i].Stack()
+			for j, root := range stack.Roots {
+				stack.SetRoot(j, c.Root(root))
 			}
 			continue
 		}
 		piece := e.globals.Piece(i - len(e.stacks))
 		for slot := piece.First; slot < piece.End; slot = slot.Next() {
-			slot.Store(c.Root(slot.Load().Address()).Coloured(0))
+			slot.SetTarget(c.Root(slot.Target()))
 		}
 	}
 	return c

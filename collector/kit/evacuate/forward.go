@@ -30,7 +30,7 @@ func (c *Copier) forward(object heap.Address, zone Zone) (heap.Address, heap.Slo
 		return object, heap.Slots{}
 	}
 	size, cohort, to := header.SizeOf(object), cohortOf(header, zone), Old
-	if int(cohort) < c.terms.Threshold {
+	if int(cohort) < c.rules.Threshold {
 		to = Survivor
 	}
 	buffer := &c.buffers[to&1]
@@ -55,8 +55,8 @@ func (c *Copier) forward(object heap.Address, zone Zone) (heap.Address, heap.Slo
 	} else {
 		duplicate.SetHeader(header)
 		c.offsets.Record(heap.SpanOf(duplicate, size))
-		if c.terms.Black != nil {
-			c.terms.Black.Claim(duplicate)
+		if c.rules.Black != nil {
+			c.rules.Black.Claim(duplicate)
 		}
 	}
 	if header.Kind() != heap.Instance {

@@ -21,14 +21,14 @@ func (t copiedTrace) Reached(slot heap.Slot, p heap.Pointer, _ heap.Strength) bo
 		return header.SelfForwarded()
 	}
 	object = header.Forwardee()
-	slot.Store(object.Coloured(0))
+	slot.SetTarget(object)
 	if c.arena.Contains(slot.Address()) {
 		c.note(slot, object, c.zones.Of(object))
 	}
 	return true
 }
 
-func (t copiedTrace) Revive(slot heap.Slot) { t.queue.Push(slot.Address()) }
+func (t copiedTrace) Revive(slot heap.Slot) { t.queue.Push(heap.Address(slot)) }
 
 func (t copiedTrace) Finish() {
 	for more := true; more; {
@@ -38,6 +38,6 @@ func (t copiedTrace) Finish() {
 
 // discover reports whether a reference that has just been copied need not keep its referent alive.
 func (c *Copier) discover(r heap.Reference) bool {
-	referent := r.Referent().Load().Address()
+	referent := r.Referent().Target()
 	return referent != 0 && c.zones.Of(referent)&Collected != 0 && c.discovered.Discover(r)
 }

@@ -36,6 +36,7 @@ func Design(d collector.Design, options Options) collector.Design {
 	d.Options = append(options.settings(), d.Options...)
 	d.Pauses = append(d.Pauses, pauseYoung, collector.PauseFull)
 	d.Causes = append(d.Causes, collector.AllocationFailure, promotionFailed)
+	d.Tests, d.CompressedRefs = barrier.CardMark, true
 	d.Spaces = []string{"eden", "survivor", "old"}
 	d.Variants = append(d.Variants, options.variant())
 	return d
@@ -110,7 +111,7 @@ func New(env *collector.Env, config Config) *Heap {
 	}
 	h.initYoung()
 	h.initFull()
-	env.SetBarriers(barrier.Plan{Marked: h.Cards}, barrier.NoHooks{})
+	env.SetBarriers(barrier.Plan{Marked: h.Cards, PauseOnlyCards: config.NewOld == nil}, barrier.NoHooks{})
 	h.afterCollection()
 	return h
 }
@@ -183,6 +184,5 @@ func (h *Heap) AppendYoung(walks []mark.Walk) []mark.Walk {
 func (h *Heap) afterCollection() {
 	h.edenStarts = h.edenStarts[:0]
 	h.reportUsed()
-	h.Env.Collected(h.Env.Used())
 	h.Env.World.ResizeTLABs(mutator.TLABBudget{Eden: h.eden.Size(), Largest: h.eden.Size() / 4})
 }

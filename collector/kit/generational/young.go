@@ -105,7 +105,7 @@ func (h *Heap) evacuate(p *collector.Pause) evacuate.Stats {
 	y.zones.Set(h.eden.Used(), evacuate.Young|evacuate.Collected)
 	y.zones.Set(h.from.Used(), evacuate.Young|evacuate.Collected)
 	y.zones.Set(h.to.Span, evacuate.Young|evacuate.Remembered)
-	y.evacuator.Begin(h.Env.World, evacuate.Terms{Threshold: y.threshold, Black: h.old.BeforeYoung()})
+	y.evacuator.Begin(h.Env.World, evacuate.Rules{Threshold: y.threshold, Black: h.old.BeforeYoung()})
 	y.scanned = h.old.Used()
 	y.cursor.Reset(int(y.scanned.Size().AlignUp(evacuate.CardChunk) / evacuate.CardChunk))
 	if h.old.Scattered() {

@@ -31,25 +31,25 @@ type Config struct {
 	References *references.Processor
 	// Shared says that others set bits while this marker runs.
 	Shared bool
-	// Midway, if set, is a breakpoint that worker 0 passes after its first batch.
-	Midway collector.Point
+	// AfterFirstBatch, if set, is a breakpoint that worker 0 passes then.
+	AfterFirstBatch collector.Point
 }
 
 // Marker is a team of tracers, one for each worker.
 type Marker struct {
-	marks      *Marks
-	references *references.Processor
-	pool       *steal.Pool
-	tracers    []*Tracer
-	abandoned  atomic.Bool
-	midway     collector.Point
-	drain      func(*collector.Worker)
+	marks           *Marks
+	references      *references.Processor
+	pool            *steal.Pool
+	tracers         []*Tracer
+	abandoned       atomic.Bool
+	afterFirstBatch collector.Point
+	drain           func(*collector.Worker)
 }
 
 // NewMarker returns a marker with nothing to do.
 func NewMarker(config Config) *Marker {
 	m := &Marker{
-		marks: config.Marks, references: config.References, midway: config.Midway,
+		marks: config.Marks, references: config.References, afterFirstBatch: config.AfterFirstBatch,
 		pool: steal.NewPool(config.Arena, config.Workers, config.Inbox),
 	}
 	for i := range config.Workers {
@@ -78,7 +78,7 @@ func (m *Marker) Tracer(worker int) *Tracer { return m.tracers[worker] }
 func (m *Marker) PushRoots(world *mutator.World) {
 	t := m.tracers[0]
 	for _, stopped := range world.Stopped() {
-		for _, root := range stopped.Stack().Roots() {
+		for _, root := range stopped.Stack().Roots {
 			t.Push(root)
 		}
 	}
@@ -96,11 +96,11 @@ func (m *Marker) Drain() func(*collector.Worker) {
 
 func (m *Marker) drainAs(w *collector.Worker) {
 	t := m.tracers[w.Index]
-	if w.Index == 0 && m.midway != (collector.Point{}) {
+	if w.Index == 0 && m.afterFirstBatch != (collector.Point{}) {
 		if !m.abandoned.Load() {
 			t.Step()
 		}
-		w.Breakpoint(m.midway)
+		w.Breakpoint(m.afterFirstBatch)
 	}
 	for {
 		w.Yield()

@@ -21,6 +21,6 @@ func (t markedTrace) Reached(_ heap.Slot, p heap.Pointer, _ heap.Strength) bool 
 	return t.marker.marks.IsLive(p.Address())
 }
 
-func (t markedTrace) Revive(slot heap.Slot) { t.marker.tracers[0].Push(slot.Load().Address()) }
+func (t markedTrace) Revive(slot heap.Slot) { t.marker.tracers[0].Push(slot.Target()) }
 
 func (t markedTrace) Finish() { t.marker.DrainUntil(time.Time{}) }

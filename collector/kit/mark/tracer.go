@@ -46,7 +46,7 @@ func (t *Tracer) scan(slots heap.Slots) {
 	if t.heal == nil {
 		room, n := t.queue.Room(slots.Len()), 0
 		for slot := slots.First; slot < slots.End; slot = slot.Next() {
-			if room[n] = slot.Load().Address(); room[n] != 0 {
+			if room[n] = slot.Target(); room[n] != 0 {
 				n++
 			}
 		}
@@ -54,7 +54,7 @@ func (t *Tracer) scan(slots heap.Slots) {
 		return
 	}
 	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		if slot.Load().Address() != 0 {
+		if slot.Target() != 0 {
 			t.slots[t.unhealed] = slot
 			if t.unhealed++; t.unhealed == healBatch {
 				t.flush()
@@ -87,7 +87,7 @@ func (t *Tracer) Step() bool {
 		if header.Kind() == heap.ReferenceKind && t.discovered != nil && t.discovered.Discover(heap.Reference(object)) {
 			slots.First = slots.First.Next()
 		}
-		if slots.Len() > steal.ChunkSlots {
+		if slots.Size() > steal.ChunkSize {
 			t.pool.PushArray(slots)
 		} else if slots.First < slots.End {
 			t.scan(slots)

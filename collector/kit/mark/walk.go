@@ -43,7 +43,7 @@ func (t *Tracer) Rescan(s heap.Span, straddler heap.Address) {
 
 func (t *Tracer) pushTargets(slots []heap.Slot) {
 	for _, slot := range slots {
-		if target := slot.Load().Address(); target != 0 && target < *t.limits.At(target) {
+		if target := slot.Target(); target != 0 && target < *t.limits.At(target) {
 			t.queue.Push(target)
 		}
 	}

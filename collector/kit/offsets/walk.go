@@ -6,7 +6,7 @@ import "example.com/gclab/heap"
 const Window = 4 * heap.KiB
 
 // SlotBuffer has room for the slots of one Window.
-type SlotBuffer [Window / heap.Word]heap.Slot
+type SlotBuffer [Window / (heap.Word / 2)]heap.Slot
 
 // Slots appends the slots in s that are not nil, walking from an object that
 // starts at or before s. It also returns the object that covers s.End, from
@@ -14,7 +14,7 @@ type SlotBuffer [Window / heap.Word]heap.Slot
 func Slots(found []heap.Slot, s heap.Span, object heap.Address) ([]heap.Slot, heap.Address) {
 	for object < s.End {
 		header := object.Header()
-		found = AppendSlots(found, header.SlotsOf(object).Within(s))
+		found = header.SlotsOf(object).Within(s).AppendFilled(found)
 		next := object.Plus(header.SizeOf(object))
 		if next > s.End {
 			break
@@ -29,25 +29,12 @@ func Slots(found []heap.Slot, s heap.Span, object heap.Address) ([]heap.Slot, he
 // only straddler, which may be unmarked or zero, can reach into it.
 func MarkedSlots(found []heap.Slot, s heap.Span, straddler, limit heap.Address, marks heap.Bitmap) []heap.Slot {
 	if straddler != 0 && straddler < s.Start && marks.IsSet(straddler) {
-		found = AppendSlots(found, straddler.Header().SlotsOf(straddler).Within(s))
+		found = straddler.Header().SlotsOf(straddler).Within(s).AppendFilled(found)
 	}
 	rest := heap.Span{Start: s.Start, End: min(s.End, limit)}
 	for object := marks.Next(rest); object < rest.End; object = marks.Next(rest) {
-		found = AppendSlots(found, object.Header().SlotsOf(object).Within(s))
+		found = object.Header().SlotsOf(object).Within(s).AppendFilled(found)
 		rest.Start = object.Plus(heap.Word)
 	}
 	return found
-}
-
-// AppendSlots appends those of slots that are not nil. There must be room for all.
-func AppendSlots(found []heap.Slot, slots heap.Slots) []heap.Slot {
-	n := len(found)
-	found = found[:cap(found)]
-	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		// Written so that the test, which no predictor can guess, needs no branch.
-		if found[n] = slot; slot.Load().Address() != 0 {
-			n++
-		}
-	}
-	return found[:n]
 }

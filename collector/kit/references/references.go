@@ -91,7 +91,7 @@ func (p *Processor) Begin(clearSoft bool) {
 func (l *List) Discover(r heap.Reference) bool {
 	p, strength := l.processor, r.Strength()
 	if !p.discovering || strength == heap.Strong || strength == heap.Soft && r.LastUse() >= p.oldestUse ||
-		r.Referent().Load().Address() == 0 {
+		r.Referent().Target() == 0 {
 		return false
 	}
 	l.found[strength] = heap.Append(p.env.Memory, l.found[strength], heap.Address(r))

@@ -35,7 +35,7 @@ func TestASlotThatIsHealedWhileItIsJudgedIsStillCleared(t *testing.T) {
 		weak := m.Hold(m.NewReference(heap.Weak, h.Node.New(m, 1), mutator.Nil))
 		handle := m.NewWeakGlobal(m.Referent(m.Get(weak)))
 		processor.Begin(false)
-		processor.List(0).Discover(heap.Reference(m.Stack().Roots()[0]))
+		processor.List(0).Discover(heap.Reference(m.Address(m.Get(weak))))
 		processor.Settle(healedMeanwhile{})
 		h.Expect(m.Cleared(m.Get(weak)) && m.LoadWeakGlobal(handle) == mutator.Nil, "a dead object is still referred to")
 	})

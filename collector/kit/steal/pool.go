@@ -11,8 +11,8 @@ import (
 	"example.com/gclab/sched"
 )
 
-// ChunkSlots is the length of the pieces in which large arrays are scanned.
-const ChunkSlots = 512
+// ChunkSize is that of the pieces in which large arrays are scanned.
+const ChunkSize = 4 * heap.KiB
 
 const (
 	// idleSpins is a few microseconds of looking for work before a worker parks.
@@ -39,12 +39,11 @@ type Pool struct {
 // NewPool returns a pool for tracing arena. Entries that mutators log in inbox,
 // which may be nil, count as work too.
 func NewPool(arena heap.Arena, workers int, inbox *barrier.Queue) *Pool {
-	slots := int(arena.Capacity / heap.Word)
 	p := &Pool{
 		shared: workers > 1,
 		inbox:  inbox,
 		memory: arena.Memory,
-		arrays: heap.NewScratch[heap.Slots](arena.Memory, slots/ChunkSlots+1)[:0],
+		arrays: heap.NewScratch[heap.Slots](arena.Memory, int(arena.Capacity/ChunkSize)+1)[:0],
 	}
 	for range workers {
 		stack := heap.NewList[heap.Address](arena.Memory)
@@ -56,7 +55,7 @@ func NewPool(arena heap.Arena, workers int, inbox *barrier.Queue) *Pool {
 // Queue returns the queue of the worker with the given index.
 func (p *Pool) Queue(worker int) *Queue { return p.queues[worker] }
 
-// PushArray adds a run of more than ChunkSlots slots for any worker to scan.
+// PushArray adds a run of more than ChunkSize of slots for any worker to scan.
 func (p *Pool) PushArray(slots heap.Slots) {
 	p.arraysMu.Lock()
 	p.arrays = append(p.arrays, slots)
@@ -76,8 +75,7 @@ func (p *Pool) claimChunk() (chunk heap.Slots) {
 		return chunk
 	}
 	rest := &p.arrays[last]
-	chunk = heap.Slots{First: rest.First, End: rest.At(min(rest.Len(), ChunkSlots))}
-	if rest.First = chunk.End; rest.Len() == 0 {
+	if chunk = rest.Take(ChunkSize); rest.Size() == 0 {
 		p.arrays = p.arrays[:last]
 		p.arrayCount.Store(int64(last))
 	} else {

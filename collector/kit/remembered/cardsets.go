@@ -1,14 +1,15 @@
-package barrier
+package remembered
 
 import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 )
 
-// RememberedSets holds many sets of cards over an arena of equal regions.
+// CardSets holds many sets of cards over an arena of equal regions.
 //
 // A set has one container for each source region, which coarsens as it fills:
 // up to three cards inline, then a bitmap from a shared pool, and, if the pool
@@ -17,7 +18,7 @@ import (
 // [Additions] and Contains may run concurrently. A container only ever grows, by
 // compare-and-swap, and a bitmap is filled before the swap that publishes it.
 // Len trails the additions in progress, so it is exact only once all have been flushed.
-type RememberedSets struct {
+type CardSets struct {
 	base        heap.Address
 	regionShift uint
 	regions     int
@@ -52,12 +53,12 @@ const (
 
 func (c container) card(i int) uint { return uint(uint16(c >> (16 * (i + 1)))) }
 
-// NewRememberedSets reserves count empty sets whose bitmaps take at most
+// NewCardSets reserves count empty sets whose bitmaps take at most
 // budget bytes. A region may have at most 65,536 cards.
-func NewRememberedSets(arena heap.Arena, region heap.Size, count int, budget heap.Size) *RememberedSets {
-	regions, words := int(arena.Size()/region), int(region/CardSize/64)
+func NewCardSets(arena heap.Arena, region heap.Size, count int, budget heap.Size) *CardSets {
+	regions, words := int(arena.Size()/region), int(region/barrier.CardSize/64)
 	bitmaps := max(1, int(budget/heap.Word)/words)
-	return &RememberedSets{
+	return &CardSets{
 		base:        arena.Start,
 		regionShift: uint(bits.TrailingZeros64(uint64(region))),
 		regions:     regions,
@@ -69,17 +70,17 @@ func NewRememberedSets(arena heap.Arena, region heap.Size, count int, budget hea
 	}
 }
 
-func (r *RememberedSets) locate(set SetID, a heap.Address) (entry *uint64, card uint) {
+func (r *CardSets) locate(set SetID, a heap.Address) (entry *uint64, card uint) {
 	offset := uint(a - r.base)
 	shift := r.regionShift & 63
-	return (*uint64)(&r.containers[int(set)*r.regions+int(offset>>shift)]), offset & (1<<shift - 1) / uint(CardSize)
+	return (*uint64)(&r.containers[int(set)*r.regions+int(offset>>shift)]), offset & (1<<shift - 1) / uint(barrier.CardSize)
 }
 
-func (r *RememberedSets) bitmap(c container) []uint64 {
+func (r *CardSets) bitmap(c container) []uint64 {
 	return r.bitmaps[int(c>>16)*r.bitmapWords:][:r.bitmapWords]
 }
 
-func (r *RememberedSets) holds(c container, card uint) bool {
+func (r *CardSets) holds(c container, card uint) bool {
 	if c&tagMask == bitmapTag {
 		return atomic.LoadUint64(&r.bitmap(c)[card/64])>>(card%64)&1 != 0
 	}
@@ -95,13 +96,13 @@ func (r *RememberedSets) holds(c container, card uint) bool {
 }
 
 // Contains reports whether the set holds the card of a.
-func (r *RememberedSets) Contains(set SetID, a heap.Address) bool {
+func (r *CardSets) Contains(set SetID, a heap.Address) bool {
 	entry, card := r.locate(set, a)
 	return r.holds(container(atomic.LoadUint64(entry)), card)
 }
 
 // add puts the card of a into the set, and returns how many more cards the set now holds.
-func (r *RememberedSets) add(set SetID, a heap.Address) int64 {
+func (r *CardSets) add(set SetID, a heap.Address) int64 {
 	entry, card := r.locate(set, a)
 	for {
 		old := container(atomic.LoadUint64(entry))
@@ -121,7 +122,7 @@ func (r *RememberedSets) add(set SetID, a heap.Address) int64 {
 }
 
 // grow returns an inline container's successor, and how many more cards that holds.
-func (r *RememberedSets) grow(c container, card uint) (grown container, added int64) {
+func (r *CardSets) grow(c container, card uint) (grown container, added int64) {
 	if count := c & tagMask; count < inlineCards {
 		return c + 1 | container(card)<<(16*(count+1)), 1
 	}
@@ -136,7 +137,7 @@ func (r *RememberedSets) grow(c container, card uint) (grown container, added in
 	return grown, 1
 }
 
-func (r *RememberedSets) allocate() container {
+func (r *CardSets) allocate() container {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	number := r.fresh
@@ -151,7 +152,7 @@ func (r *RememberedSets) allocate() container {
 	return container(number)<<16 | bitmapTag
 }
 
-func (r *RememberedSets) release(c container) {
+func (r *CardSets) release(c container) {
 	if c&tagMask != bitmapTag {
 		return
 	}
@@ -162,10 +163,10 @@ func (r *RememberedSets) release(c container) {
 }
 
 // Len returns the number of cards in the set.
-func (r *RememberedSets) Len(set SetID) int { return int(r.sizes[set].cards.Load()) }
+func (r *CardSets) Len(set SetID) int { return int(r.sizes[set].cards.Load()) }
 
 // Total returns the number of cards in all sets.
-func (r *RememberedSets) Total() (cards int) {
+func (r *CardSets) Total() (cards int) {
 	for set := range r.sizes {
 		cards += r.Len(SetID(set))
 	}
@@ -173,7 +174,7 @@ func (r *RememberedSets) Total() (cards int) {
 }
 
 // Clear empties a set that nobody else is using.
-func (r *RememberedSets) Clear(set SetID) {
+func (r *CardSets) Clear(set SetID) {
 	if r.sizes[set].cards.Swap(0) == 0 {
 		return
 	}
@@ -188,12 +189,12 @@ func (r *RememberedSets) Clear(set SetID) {
 
 // Merge dirties on table the cards that the set holds from one source region.
 // It reports whether there were any. Nobody may be adding to the set.
-func (r *RememberedSets) Merge(set SetID, source heap.Span, table CardTable) bool {
+func (r *CardSets) Merge(set SetID, source heap.Span, table barrier.CardTable) bool {
 	entry, _ := r.locate(set, source.Start)
-	dirty := func(card uint) { table.Store(source.Start.Plus(heap.Size(card)*CardSize), Dirty) }
+	dirty := func(card uint) { table.Store(source.Start.Plus(heap.Size(card)*barrier.CardSize), barrier.Dirty) }
 	switch c := container(*entry); c & tagMask {
 	case coarse:
-		table.Set(source, Dirty)
+		table.Set(source, barrier.Dirty)
 	case bitmapTag:
 		for i, word := range r.bitmap(c) {
 			for ; word != 0; word &= word - 1 {

@@ -1,8 +1,9 @@
-package barrier
+package remembered
 
 import (
 	"sync/atomic"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 )
 
@@ -13,7 +14,7 @@ const additionBatch = 64
 // They are sure to be in the sets only after Flush, which must come before the
 // thread lets a pause begin, or anyone merges or clears a set.
 type Additions struct {
-	To *RememberedSets
+	To *CardSets
 
 	count   int
 	pending [additionBatch]addition
@@ -27,7 +28,7 @@ type addition struct {
 
 // Add has the card of a put into the set.
 func (b *Additions) Add(set SetID, a heap.Address) {
-	next := addition{set, a.AlignDown(CardSize)}
+	next := addition{set, a.AlignDown(barrier.CardSize)}
 	if b.count > 0 && b.pending[b.count-1] == next {
 		return
 	}
