@@ -49,6 +49,11 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 		if !reflect.DeepEqual(decoded(t, text, err), saved) {
 			t.Errorf("%s does not come back as it was saved", path)
 		}
+		for _, r := range c.Runs {
+			if r.Log == nil && r.ReferenceSize() != 8 || r.Log != nil && r.ReferenceSize() != 0 {
+				t.Errorf("%s has references of %d bytes", path, r.ReferenceSize())
+			}
+		}
 		if _, err := report.HTML(c); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}

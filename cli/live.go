@@ -69,7 +69,7 @@ func (l *live) follow(cmd *cobra.Command, specs []experiment.Spec, run observedR
 	}
 	streams := l.exports.startStreams(cmd)
 	err = body(func(ctx context.Context, spec experiment.Spec) (result *experiment.Result, err error) {
-		observers, end := streams.observe(spec)
+		observers, end := streams.observe(spec, l.catalog.ReferenceSize(spec))
 		defer end()
 		if s := series[spec.Collector]; s != nil {
 			m := &meter{series: s, open: spec.Rate > 0}

@@ -24,11 +24,16 @@ func collectorNames(catalog experiment.Catalog, list string) (names []string) {
 	return catalog.Expand(names...)
 }
 
-// settingFlags are the flags that give options and faults their values.
-type settingFlags struct{ options, faults []string }
+// settingFlags are the flags that configure a collector: its references, options and faults.
+type settingFlags struct {
+	compressedRefs  *optional[bool]
+	options, faults []string
+}
 
 func addSettingFlags(flags *pflag.FlagSet) *settingFlags {
-	f := &settingFlags{}
+	f := &settingFlags{
+		compressedRefs: addSwitch(flags, "compressed-refs", "use 4-byte references where the collector and the heap's size allow (default true)"),
+	}
 	flags.StringArrayVar(&f.options, "set", nil, "an option that list shows, as `NAME=VALUE`; repeatable")
 	flags.StringArrayVar(&f.faults, "inject", nil, "a fault that list shows, as `NAME=VALUE`; repeatable")
 	return f
@@ -39,6 +44,7 @@ func (f *settingFlags) specs(catalog experiment.Catalog, base experiment.Spec, c
 	if base.Inject, err = f.injected(); err != nil {
 		return nil, err
 	}
+	base.WideRefs = !f.compressedRefs.or(true)
 	// Without verification, the damage would pass for a result.
 	base.Verify = base.Verify || collector.Corrupts(base.Inject)
 	for i, name := range collectors {

@@ -40,7 +40,7 @@ func (e *exports) startStreams(cmd *cobra.Command) *streams {
 }
 
 // observe returns the observers of the next run, and what to call after it.
-func (s *streams) observe(spec experiment.Spec) (observers experiment.Observers, end func()) {
+func (s *streams) observe(spec experiment.Spec, referenceSize heap.Size) (observers experiment.Observers, end func()) {
 	name := report.FileName(spec.Collector)
 	s.runs[name]++
 	var runs []stream.Run
@@ -50,7 +50,7 @@ func (s *streams) observe(spec experiment.Spec) (observers experiment.Observers,
 			spool := newSpool(path, s.limit, func() (io.WriteCloser, error) { return s.create(path) })
 			s.open[f.flag] = streamFile{f.format(spool), spool}
 		}
-		run := s.open[f.flag].Run(spec)
+		run := s.open[f.flag].Run(spec, referenceSize)
 		runs, observers = append(runs, run), append(observers, run)
 	}
 	return observers, func() {
@@ -99,7 +99,7 @@ func replay(cmd *cobra.Command, exports *exports, c *experiment.Comparison) erro
 	streams.limit = experiment.MaxFileSize // with no run to keep pace with, a reader is always behind
 	for _, r := range c.Runs {
 		if r.Measured() && len(streams.flags) > 0 {
-			observers, end := streams.observe(r.Spec)
+			observers, end := streams.observe(r.Spec, r.ReferenceSize())
 			r.Replay(observers)
 			end()
 		}

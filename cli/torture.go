@@ -69,6 +69,7 @@ func (t *tortureCommand) subjects() (subjects []torture.Subject, err error) {
 	specs, err := t.settings.specs(t.catalog, experiment.Spec{}, collectorNames(t.catalog, *t.collectors))
 	for _, spec := range specs {
 		design, _ := t.catalog.Collector(spec.Collector) // specs has checked the name
+		design.CompressedRefs = design.CompressedRefs && !spec.WideRefs
 		subject := torture.Subject{Design: design, Options: spec.Options, Inject: spec.Inject}
 		subjects, err = append(subjects, subject), cmp.Or(err, subject.Check())
 	}
@@ -110,6 +111,9 @@ func (t *tortureCommand) explain(subject torture.Subject, program torture.Progra
 	shrunk, failure := subject.Shrink(program, failure, tortureShrinkTime)
 	command := fmt.Sprintf("%s torture --collectors %s%s%s --program %v", programName(), subject.Design.Name,
 		repeatFlag("set", subject.Options), repeatFlag("inject", subject.Inject), shrunk)
+	if !t.settings.compressedRefs.or(true) {
+		command += " --compressed-refs=false"
+	}
 	return &experiment.Failure{
 		Collector: subject.Design.Name, Kind: experiment.Corruption,
 		Message: fmt.Sprintf("seed %d: %v\nTo repeat it, shrunk:\n  %s", program.Seed, failure, command),

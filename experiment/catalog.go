@@ -12,6 +12,7 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/verify"
+	"example.com/gclab/heap"
 	"example.com/gclab/workload"
 	"example.com/gclab/workload/custom"
 )
@@ -111,6 +112,12 @@ func (c Catalog) Check(spec Spec) error {
 	return err
 }
 
+// ReferenceSize returns how many bytes a reference will take in a run of a checked spec.
+func (c Catalog) ReferenceSize(spec Spec) heap.Size {
+	design, _ := c.Collector(spec.Collector)
+	return design.ReferenceSize(spec.config())
+}
+
 func (c Catalog) resolve(spec Spec) (design collector.Design, w workload.Workload, err error) {
 	if design, err = c.Collector(spec.Collector); err != nil {
 		return design, w, err
@@ -124,6 +131,7 @@ func (c Catalog) resolve(spec Spec) (design collector.Design, w workload.Workloa
 func (s Settings) config() collector.Config {
 	config := collector.Config{
 		Heap: s.Heap, Workers: s.Workers, Options: s.Options, Inject: s.Inject, HugePages: s.HugePages, PreTouch: s.PreTouch,
+		WideRefs: s.WideRefs,
 	}
 	if s.Verify {
 		config.Verify = verify.New

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 
 func catalog(extra ...workload.Workload) experiment.Catalog {
 	return experiment.Catalog{
-		Collectors: []collector.Design{g1.Design(), zgc.Design()},
+		Collectors: []collector.Design{g1.Design(), zgc.Design(), compressingDesign()},
 		Workloads:  append(workload.All(), extra...),
 	}
 }

@@ -86,7 +86,7 @@ func (c Catalog) Instruments(spec Spec) (*metrics.Counters, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := collector.Start(design, collector.Config{Heap: spec.Heap, Workers: spec.Workers, Options: spec.Options})
+	h, err := collector.Start(design, collector.Config{Heap: spec.Heap, Workers: spec.Workers, Options: spec.Options, WideRefs: spec.WideRefs})
 	if err != nil {
 		return nil, err
 	}

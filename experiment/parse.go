@@ -91,6 +91,8 @@ func (r *Result) check() error {
 	switch {
 	case r.Collector == "" || r.Workload == "":
 		return errors.New(`"collector" or "workload" is missing`)
+	case r.ReferenceBytes != 0 && r.ReferenceBytes != CompressedReference && r.ReferenceBytes != WideReference:
+		return errors.New(`"reference_bytes" is neither 4 nor 8`)
 	case r.Partial && r.Seconds == 0:
 		return nil
 	case !within(r.Seconds, 1e-9, maxSeconds) && (r.Log == nil || r.Seconds != 0):

@@ -60,6 +60,8 @@ type Result struct {
 	OptionsInForce    map[string]string `json:"options_in_force,omitempty"`
 	ParallelWorkers   int               `json:"parallel_workers"`
 	ConcurrentWorkers int               `json:"concurrent_workers"`
+	// ReferenceBytes is the width of a reference as the file has it. [Result.ReferenceSize] also knows older files.
+	ReferenceBytes heap.Size `json:"reference_bytes,omitempty"`
 	// Placement says how the threads were put on cores.
 	Placement sched.Placement `json:"placement,omitempty"`
 	// Round is set by [Compare].
@@ -76,6 +78,20 @@ type Result struct {
 
 // Measured reports whether the run reached its timed part.
 func (r *Result) Measured() bool { return r.Seconds > 0 || r.Log != nil }
+
+// The widths of a reference.
+const (
+	CompressedReference heap.Size = 4
+	WideReference       heap.Size = 8
+)
+
+// ReferenceSize returns how many bytes a reference took, or 0 if that is unknown.
+func (r *Result) ReferenceSize() heap.Size {
+	if r.ReferenceBytes == 0 && r.Log == nil && r.Mutators > 0 {
+		return WideReference // gclab had no other width before it recorded one
+	}
+	return r.ReferenceBytes
+}
 
 // LogSource is what a result keeps of the log that it was read from.
 type LogSource struct {

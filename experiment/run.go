@@ -170,7 +170,7 @@ func (r *run) result(design collector.Design, partial bool) *Result {
 	result := &Result{
 		Format: Format, Spec: r.spec, Partial: partial,
 		OptionsInForce: map[string]string{}, Build: ThisBuild(), Machine: thisMachine(r.scheduler.Cores()),
-		Placement: r.scheduler.Placement(),
+		Placement: r.scheduler.Placement(), ReferenceBytes: design.ReferenceSize(r.spec.config()),
 	}
 	result.ParallelWorkers, result.ConcurrentWorkers = r.heap.Workers()
 	for _, option := range design.Settings() {

@@ -85,6 +85,8 @@ type Settings struct {
 	HugePages bool              `json:"huge_pages"`
 	PreTouch  bool              `json:"pre_touch"`
 	Verify    bool              `json:"verify"`
+	// WideRefs keeps references at eight bytes under a collector that would compress them.
+	WideRefs bool `json:"wide_refs,omitempty"`
 }
 
 // NewSettings returns settings for a closed loop with the given parameters. They

@@ -48,7 +48,7 @@ var openings = [...]struct {
 }
 
 var (
-	jvmFact   = regexp.MustCompile(`^(Using (Serial|Parallel|Concurrent Mark Sweep|G1|The Z Garbage Collector|Shenandoah)|Version: \S+ \((release|\w*debug)\)|CPUs: \d+ total, \d+ available|(Heap )?Max Capacity: \d+[BKMG]|Heap address: \w+, size: \d+ MB.*)$`)
+	jvmFact   = regexp.MustCompile(`^(Using (Serial|Parallel|Concurrent Mark Sweep|G1|The Z Garbage Collector|Shenandoah)|Version: \S+ \((release|\w*debug)\)|CPUs: \d+ total, \d+ available|(Heap )?Max Capacity: \d+[BKMG]|Compressed Oops: (Disabled|Enabled.*)|Heap address: \w+, size: \d+ MB.*)$`)
 	oldFormat = regexp.MustCompile(`\[(Full )?GC[ -].*\d secs\]|\[GC pause \(`)
 )
 

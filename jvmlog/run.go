@@ -171,8 +171,15 @@ func (r *run) fact(message string) {
 		r.Version = words[1]
 	case words[0] == "CPUs:":
 		r.Result.Machine.Cores, _ = strconv.Atoi(words[3])
+	case message == "Compressed Oops: Disabled":
+		r.Result.ReferenceBytes = experiment.WideReference
+	case words[0] == "Compressed":
+		r.Result.ReferenceBytes = experiment.CompressedReference
 	case words[1] == "address:":
 		r.Result.Heap, _ = parseSize(words[4] + "M")
+		if strings.Contains(message, "Compressed Oops mode") { // all that JDK 11 says of them
+			r.Result.ReferenceBytes = experiment.CompressedReference
+		}
 	default:
 		r.Result.Heap, _ = parseSize(words[len(words)-1])
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/heap"
 )
 
 // Benchmarks returns a line for each whole run in Go's benchmark format, which benchstat reads.
@@ -23,6 +24,8 @@ func Benchmarks(c *experiment.Comparison) ([]byte, error) {
 			named[p.name] = named[p.name] || p != first[i]
 		}
 	}
+	// A width that follows from the collector would keep benchstat from setting collectors side by side.
+	named[referenceBytes] = someCollectorHasTwoWidths(runs)
 	var out bytes.Buffer
 	writer := benchfmt.NewWriter(&out)
 	for _, r := range runs {
@@ -42,6 +45,17 @@ func Benchmarks(c *experiment.Comparison) ([]byte, error) {
 		}
 	}
 	return out.Bytes(), nil
+}
+
+func someCollectorHasTwoWidths(runs []*experiment.Result) bool {
+	widths := map[string]heap.Size{}
+	for _, r := range runs {
+		if width, seen := widths[r.Collector]; seen && width != r.ReferenceSize() {
+			return true
+		}
+		widths[r.Collector] = r.ReferenceSize()
+	}
+	return false
 }
 
 func benchmarkName(r *experiment.Result, named map[string]bool) string {

@@ -67,6 +67,8 @@ func summaryMeasures(stem string, summary *experiment.Summary) []measure {
 // parameter is a setting that sets runs apart. Its value is empty if it does not apply.
 type parameter struct{ name, value string }
 
+const referenceBytes = "reference_bytes"
+
 func parameters(r *experiment.Result) []parameter {
 	given := func(value float64) string { return either(value == 0, "", decimal(value)) }
 	known := func(value string) string { return either(r.Mutators == 0, "", value) }
@@ -78,6 +80,6 @@ func parameters(r *experiment.Result) []parameter {
 		{"huge_pages", known(strconv.FormatBool(r.HugePages))}, {"pre_touch", known(strconv.FormatBool(r.PreTouch))},
 		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", either(r.Definition == nil, "", "#"+r.Edition())},
 		{"warm_up", given(float64(r.WarmUp))}, {"cores_asked", given(float64(r.Cores))},
-		{"build", either(r.Build.Identity() == "", "", "#"+r.Build.Identity())},
+		{"build", either(r.Build.Identity() == "", "", "#"+r.Build.Identity())}, {referenceBytes, given(float64(r.ReferenceSize()))},
 	}
 }

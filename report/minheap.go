@@ -11,7 +11,7 @@ import (
 // MinHeaps returns a line for each collector's smallest heap on one workload.
 func MinHeaps(found []experiment.MinHeap) string {
 	work := traitsOf(&experiment.Result{Spec: found[0].Spec})
-	o := overview{Title: wrap(phrase(work[:traitHeap]...)), Headings: []string{"Minimum heap", "Range", "Largest that failed", "Runs"}}
+	o := overview{Title: wrap(phrase(phrase(work[:traitHeap]...), widthAsked(found[0].Settings))), Headings: []string{"Minimum heap", "Range", "Largest that failed", "Runs"}}
 	notes := []string{fmt.Sprintf("The minimum completed %d runs of %[1]d. The range starts at the smallest heap that completed any.", experiment.Confirmations)}
 	for _, m := range found {
 		minimum, spread := m.Heap.String(), either(m.Sometimes < m.Heap, m.Sometimes.String()+"–", "")+m.Heap.String()

@@ -97,7 +97,7 @@ func failedRun(f *experiment.Failure) string {
 		return Plain(f.Collector)
 	}
 	return Plain(fmt.Sprintf("%s (%s)", f.Collector,
-		phrase(s.Workload, s.Heap.String(), phrase(choices(s.Settings)...), either(s.Rate > 0, exactRate(s.Rate)+" ops/s", ""))))
+		phrase(s.Workload, s.Heap.String(), widthAsked(s.Settings), phrase(choices(s.Settings)...), either(s.Rate > 0, exactRate(s.Rate)+" ops/s", ""))))
 }
 
 func idleControls(c *experiment.Comparison) []string {

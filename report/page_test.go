@@ -155,3 +155,14 @@ func TestRunsOfDifferentBuildsAreNotPooled(t *testing.T) {
 	expect(t, compared(before, after), "build aaaaaa build bbbbbb", "!2 runs,")
 	expect(t, string(rendered(t, Benchmarks, before, after)), "build=#aaaaaaaa", "build=#bbbbbbbb")
 }
+
+func TestWidthsOfReferencesAreToldApartAndStillCompared(t *testing.T) {
+	compressed, wide, zgc := closed("g1", 1), closed("g1", 1), closed("zgc", 2)
+	compressed.ReferenceBytes, zgc.ReferenceBytes = 4, 8
+	expect(t, compared(compressed, wide), "4-byte refs 8-byte refs", "!2 runs,")
+	expect(t, string(rendered(t, Benchmarks, compressed, wide)), "reference_bytes=4", "reference_bytes=8")
+
+	expect(t, compared(compressed, zgc), "g1 did 2 times as many operations a second as zgc", "!different")
+	expect(t, string(rendered(t, Benchmarks, compressed, zgc)), "!reference_bytes")
+	expect(t, string(rendered(t, HTML, compressed, zgc)), "<dt>References</dt>", "g1: 4-byte refs", "zgc: 8-byte refs")
+}

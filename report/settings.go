@@ -46,7 +46,7 @@ func (g *grid) settings(first section) []line {
 	}
 	lines := first.lines([]row{
 		trait("Workload", traitWorkload, traitSize), trait("Length", traitLength, traitWarmUp), trait("Mutators", traitMutators, traitSeed),
-		trait("Heap", traitHeap, traitPages, traitPreTouch, traitVerify),
+		trait("Heap", traitHeap, traitPages, traitPreTouch, traitVerify), trait("References", traitReferences),
 		setting("GC workers", func(r *experiment.Result) string {
 			return either(r.ParallelWorkers == 0, "", fmt.Sprintf("%d in a pause, %d concurrent", r.ParallelWorkers, r.ConcurrentWorkers))
 		}),

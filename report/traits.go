@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/heap"
 )
 
 // traits are the phrases that describe a run, but for its collector and rate.
@@ -22,6 +23,7 @@ const (
 	traitSeed
 	// The traits above make up the work; those below, where it is done.
 	traitHeap
+	traitReferences
 	traitWorkers
 	traitPages
 	traitPreTouch
@@ -34,6 +36,7 @@ const (
 func traitsOf(r *experiment.Result) (t traits) {
 	t[traitWorkload] = r.Workload + either(r.Definition == nil, "", " #"+r.Edition())
 	t[traitHeap] = either(r.Heap > 0, r.Heap.String()+" heap", "")
+	t[traitReferences] = referenceWords(r.ReferenceSize())
 	if r.Mutators > 0 { // a file from another tool may have no settings
 		t[traitSize] = "size " + count(r.Size)
 		t[traitLength] = either(r.Duration > 0, timespan(r.Duration), count(r.Ops)+" ops")
@@ -57,6 +60,15 @@ func traitsOf(r *experiment.Result) (t traits) {
 		t[i] = Plain(t[i])
 	}
 	return t
+}
+
+func referenceWords(size heap.Size) string {
+	return either(size == 0, "", fmt.Sprintf("%d-byte refs", uint64(size)))
+}
+
+// widthAsked is empty for the default. A run that has no result has nothing else to tell its width by.
+func widthAsked(s experiment.Settings) string {
+	return either(s.WideRefs, referenceWords(experiment.WideReference), "")
 }
 
 // traitsOfAll names each log by as few of its folders as tell it from the others.
@@ -98,7 +110,7 @@ func endings(path string) (names []string) {
 
 // Case tells one run of a sweep from the others, in a line.
 func Case(spec experiment.Spec) string {
-	return phrase(spec.Collector, phrase(choices(spec.Settings)...), spec.Workload, spec.Heap.String(),
+	return phrase(spec.Collector, phrase(choices(spec.Settings)...), spec.Workload, spec.Heap.String(), widthAsked(spec.Settings),
 		either(spec.Rate > 0, exactRate(spec.Rate)+" ops/s", ""))
 }
 

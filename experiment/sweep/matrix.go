@@ -11,25 +11,33 @@ import (
 	"example.com/gclab/experiment"
 )
 
-// variant is a collector with one value for each of its options in the plan.
+// variant is a collector with one width of references, and one value for each of its options in the plan.
 type variant struct {
 	collector string
+	wideRefs  bool
 	options   map[string]string
 }
 
 func (v variant) of(spec experiment.Spec) experiment.Spec {
-	spec.Collector, spec.Options = v.collector, v.options
+	spec.Collector, spec.WideRefs, spec.Options = v.collector, v.wideRefs, v.options
 	return spec
 }
 
-// variantsOf multiplies each collector by the values of the options that it has.
-func variantsOf(catalog experiment.Catalog, collectors []string, options []optionTable) ([]variant, error) {
+// variantsOf multiplies each collector by the widths of references and the values of the options that it has.
+func variantsOf(catalog experiment.Catalog, collectors []string, compressed []bool, options []optionTable) ([]variant, error) {
 	var variants []variant
 	for _, name := range collectors {
-		if _, err := catalog.Collector(name); err != nil {
+		design, err := catalog.Collector(name)
+		if err != nil {
 			return nil, fmt.Errorf("collectors: %w", err)
 		}
-		variants = append(variants, variant{name, map[string]string{}})
+		if !design.CompressedRefs {
+			variants = append(variants, variant{name, false, map[string]string{}})
+			continue
+		}
+		for _, on := range compressed {
+			variants = append(variants, variant{name, !on, map[string]string{}})
+		}
 	}
 	for i, option := range options {
 		owners, err := catalog.Owners(option.Name)
@@ -60,7 +68,7 @@ func (o optionTable) multiply(variants []variant, owners []string) (product []va
 		for _, value := range o.Values {
 			options := maps.Clone(v.options)
 			options[o.Name] = value
-			if product = append(product, variant{v.collector, options}); len(product) > maxRuns {
+			if product = append(product, variant{v.collector, v.wideRefs, options}); len(product) > maxRuns {
 				return nil, errTooLarge
 			}
 		}

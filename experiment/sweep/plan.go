@@ -30,17 +30,36 @@ const (
 
 // file is a plan as its user wrote it.
 type file struct {
-	Format       int             `toml:"format"`
-	Collectors   []string        `toml:"collectors"`
-	Heaps        []string        `toml:"heaps"`
-	Rates        []float64       `toml:"rates"`
-	Repeat       int             `toml:"repeat"`
-	TimeLimit    string          `toml:"time_limit"`
-	LatencyLimit string          `toml:"latency_limit"`
-	Workers      int             `toml:"gc_workers"`
-	HugePages    bool            `toml:"huge_pages"`
-	Workloads    []workloadTable `toml:"workload"`
-	Options      []optionTable   `toml:"option"`
+	Format       int       `toml:"format"`
+	Collectors   []string  `toml:"collectors"`
+	Heaps        []string  `toml:"heaps"`
+	Rates        []float64 `toml:"rates"`
+	Repeat       int       `toml:"repeat"`
+	TimeLimit    string    `toml:"time_limit"`
+	LatencyLimit string    `toml:"latency_limit"`
+	Workers      int       `toml:"gc_workers"`
+	HugePages    bool      `toml:"huge_pages"`
+	// CompressedRefs is a boolean or a list of them.
+	CompressedRefs any             `toml:"compressed_refs"`
+	Workloads      []workloadTable `toml:"workload"`
+	Options        []optionTable   `toml:"option"`
+}
+
+// compressions returns the values of compressed_refs.
+func (f file) compressions() (compressed []bool, err error) {
+	values, isList := f.CompressedRefs.([]any)
+	if !isList {
+		values = []any{f.CompressedRefs}
+	}
+	for _, value := range values {
+		if on, ok := value.(bool); ok {
+			compressed = append(compressed, on)
+		}
+	}
+	if len(compressed) == 0 || len(compressed) < len(values) {
+		return nil, errors.New("compressed_refs: give true, false or [true, false]")
+	}
+	return compressed, nil
 }
 
 type optionTable struct {
@@ -83,7 +102,7 @@ func Load(path string, catalog experiment.Catalog) (*Plan, error) {
 		return nil, err
 	}
 	defer text.Close()
-	f := file{Repeat: 3, TimeLimit: "10m", HugePages: true, Heaps: []string{experiment.StandardHeap.String()}, Rates: []float64{0}}
+	f := file{Repeat: 3, TimeLimit: "10m", HugePages: true, CompressedRefs: true, Heaps: []string{experiment.StandardHeap.String()}, Rates: []float64{0}}
 	p := &Plan{catalog: catalog}
 	if err = tomlfile.Decode(text, newestFormat, &f); err == nil {
 		err = p.fill(f, filepath.Dir(path))
@@ -112,7 +131,11 @@ func (p *Plan) fill(f file, folder string) (err error) {
 			return fmt.Errorf("latency_limit: %w", err)
 		}
 	}
-	if p.variants, err = variantsOf(p.catalog, p.catalog.Expand(f.Collectors...), f.Options); err != nil {
+	compressed, err := f.compressions()
+	if err != nil {
+		return err
+	}
+	if p.variants, err = variantsOf(p.catalog, p.catalog.Expand(f.Collectors...), compressed, f.Options); err != nil {
 		return err
 	}
 	runs := 0

@@ -53,14 +53,15 @@ func (p *Plan) noOutcomes() *experiment.Comparison {
 }
 
 // FindMinimums finds the heaps that the plan gives multiples of, and returns them. They are
-// those of its first collector, with default options. They are saved, so that a sweep resumes with the same heaps.
+// those of its first collector and width, with default options. They are saved, so that a sweep resumes with the same heaps.
 func (s *Sweep) FindMinimums(ctx context.Context, run experiment.Runner) (found []experiment.Spec, err error) {
 	for i := range s.plan.subjects {
 		subject := &s.plan.subjects[i]
 		if !subject.lacksMinimum() {
 			continue
 		}
-		spec := variant{collector: s.plan.variants[0].collector}.of(subject.base)
+		first := s.plan.variants[0]
+		spec := variant{collector: first.collector, wideRefs: first.wideRefs}.of(subject.base)
 		if spec.Heap, err = s.minimum(ctx, spec, run); err == nil {
 			subject.minimum = spec.Heap
 			err = s.plan.check(*subject)

@@ -18,15 +18,16 @@ func NewGCLog(w io.Writer) Format { return gcLog{w} }
 
 type gcLog struct{ w io.Writer }
 
-func (l gcLog) Run(spec experiment.Spec) Run {
-	return &gcLogRun{w: l.w, spec: spec, dialect: dialectOf(spec.Collector), cycles: map[int]*cycle{}}
+func (l gcLog) Run(spec experiment.Spec, referenceSize heap.Size) Run {
+	return &gcLogRun{w: l.w, spec: spec, referenceSize: referenceSize, dialect: dialectOf(spec.Collector), cycles: map[int]*cycle{}}
 }
 
 func (gcLog) Finish() {}
 
 type gcLogRun struct {
-	w    io.Writer
-	spec experiment.Spec
+	w             io.Writer
+	spec          experiment.Spec
+	referenceSize heap.Size
 	dialect
 	// now is the last line's time. An event is known only at its end, so its
 	// first line may be stamped late to keep the log in order.
@@ -51,6 +52,13 @@ func (r *gcLogRun) line(at experiment.Seconds, tags, message string) {
 func (r *gcLogRun) Begin(time.Time) {
 	r.line(0, "gc", "Using "+r.name)
 	r.line(0, "gc,init", fmt.Sprintf("Testbed: gclab, collector %s, workload %s", r.spec.Collector, r.spec.Workload))
+	switch r.referenceSize {
+	case experiment.CompressedReference:
+		r.line(0, "gc,init", "Compressed Oops: Enabled (Non-zero based)")
+	case experiment.WideReference:
+		r.line(0, "gc,init", "Compressed Oops: Disabled")
+	default: // a JVM's log did not say
+	}
 	if r.spec.Heap > 0 {
 		r.line(0, "gc,init", r.capacityLabel+": "+megabytes(r.spec.Heap))
 	}

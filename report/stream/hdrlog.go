@@ -8,6 +8,7 @@ import (
 	"github.com/HdrHistogram/hdrhistogram-go"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 )
 
@@ -25,7 +26,7 @@ type hdrLog struct {
 	headed bool
 }
 
-func (l *hdrLog) Run(spec experiment.Spec) Run {
+func (l *hdrLog) Run(spec experiment.Spec, _ heap.Size) Run {
 	tagged := func(suffix string) *interval {
 		i := &interval{Histogram: experiment.NewHistogram()}
 		i.SetTag(unfitForATag.ReplaceAllString(spec.Collector, "_") + "." + suffix)

@@ -10,13 +10,14 @@ import (
 	"strconv"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/heap"
 	"example.com/gclab/report"
 )
 
 // Format writes any number of runs, one after another, to one writer.
 type Format interface {
-	// Run returns the observer of the next run.
-	Run(experiment.Spec) Run
+	// Run returns the observer of the next run. Its size of a reference is 0 if unknown.
+	Run(spec experiment.Spec, referenceSize heap.Size) Run
 	// Finish writes whatever follows the last run.
 	Finish()
 }

@@ -29,7 +29,7 @@ func written(newFormat func(io.Writer) Format, results ...*experiment.Result) st
 	var out strings.Builder
 	format := newFormat(&out)
 	for _, r := range results {
-		run := format.Run(r.Spec)
+		run := format.Run(r.Spec, r.ReferenceSize())
 		r.Replay(run)
 		run.End()
 	}
@@ -239,6 +239,20 @@ func TestEachGenerationsPartOfAZGCCycleIsMarked(t *testing.T) {
 		log := regexp.MustCompile(`( 1.000ms)?\n.*GC\(0\) `).ReplaceAllString(written(NewGCLog, result("zgc-gen", events...)), "|")
 		if !strings.Contains(log, want) {
 			t.Errorf("no\n%s\nin\n%s", want, log)
+		}
+	}
+}
+
+func TestALogReadsBackWithItsWidthOfReferences(t *testing.T) {
+	for _, width := range []heap.Size{0, 4, 8} {
+		r := result("g1", inTurn("Allocation Failure", "Pause Full")...)
+		r.ReferenceBytes, r.Log = width, &experiment.LogSource{}
+		logs, err := jvmlog.Read("gc.log", strings.NewReader(written(NewGCLog, r)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := logs[0].Annotated().ReferenceSize(); got != width {
+			t.Errorf("wrote a width of %d, and read %d", width, got)
 		}
 	}
 }

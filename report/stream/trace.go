@@ -57,7 +57,7 @@ type details struct {
 	UsedAfter     heap.Size `json:"used_after_bytes,omitempty"`
 }
 
-func (t *trace) Run(spec experiment.Spec) Run {
+func (t *trace) Run(spec experiment.Spec, _ heap.Size) Run {
 	t.lastID++ // a thread with its process's number would be taken for the main one
 	return &traceRun{trace: t, spec: spec, process: t.lastID, tracks: map[string]int{}, spaces: map[string]heap.Size{}}
 }
