@@ -7,12 +7,15 @@ import (
 	"testing"
 )
 
+const module = "example.com/gclab/"
+
 // layers lists the packages from the bottom up. A name covers its subfolders,
 // unless a longer name does. Each collector is in the layer "design".
 var layers = [][]string{
 	{"heap", "stats", "tomlfile"},
 	{"sched"},
 	{"metrics"},
+	{"result"},
 	{"barrier"},
 	{"mutator"},
 	{"collector"},
@@ -39,7 +42,6 @@ func place(path string) (layer int, group string) {
 }
 
 func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
-	const module = "example.com/gclab/"
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -63,6 +65,20 @@ func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
 			if theirLayer >= layer && theirGroup != group || group == "workload" && strings.HasPrefix(imported, "collector") {
 				t.Errorf("%s imports %s", importer, imported)
 			}
+		}
+	}
+}
+
+func TestReadingAndReportingNeedNoEngine(t *testing.T) {
+	engine := []string{"sched", "barrier", "mutator", "collector", "workload", "experiment"}
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./result", "./jvmlog", "./report/...").Output()
+	if err != nil || !strings.Contains(string(listing), module+"result\n") {
+		t.Fatalf("%v:\n%s", err, listing)
+	}
+	for path := range strings.FieldsSeq(string(listing)) {
+		name, inside := strings.CutPrefix(path, module)
+		if folder, _, _ := strings.Cut(name, "/"); inside && slices.Contains(engine, folder) {
+			t.Errorf("they depend on %s", name)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -37,7 +38,7 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 		t.Fatal("the fixtures are missing")
 	}
 	for _, path := range append(alone, swept...) {
-		c, err := experiment.Load(path)
+		c, err := result.Load(path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -58,7 +59,7 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
-	if c, err := experiment.Load(released + "sweep"); err != nil || len(c.Runs)+len(c.Failures)+len(c.Controls) != len(swept) {
+	if c, err := result.Load(released + "sweep"); err != nil || len(c.Runs)+len(c.Failures)+len(c.Controls) != len(swept) {
 		t.Errorf("the folder of %d files gave %+v, %v", len(swept), c, err)
 	}
 }
@@ -68,7 +69,7 @@ func TestAReleasedPlanAndWorkloadKeepTheirMeaning(t *testing.T) {
 	if _, err := sweep.Load(released+"plan.toml", catalog); err != nil {
 		t.Error(err)
 	}
-	saved, err := experiment.Load(released + "result.json")
+	saved, err := result.Load(released + "result.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // childCommand is how a comparison starts this program for one run.
@@ -29,7 +30,7 @@ func inChildren(cmd *cobra.Command) (observedRunner, error) {
 	}
 	first, err := os.Stat(self)
 	process := experiment.Process{Path: self, Name: os.Args[0], Args: []string{childCommand}, Output: cmd.ErrOrStderr(), MakeWay: true}
-	return func(ctx context.Context, spec experiment.Spec, observer experiment.Observer) (*experiment.Result, error) {
+	return func(ctx context.Context, spec result.Spec, observer result.Observer) (*result.Result, error) {
 		if now, err := os.Stat(self); err != nil || !os.SameFile(first, now) {
 			if runtime.GOOS != "linux" {
 				return nil, experiment.ErrRebuilt

@@ -11,13 +11,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // compare is the compare command and its flags.
 type compare struct {
 	collectors *string
 	repeat     *optional[int]
-	limit      *optional[experiment.LatencyLimit]
+	limit      *optional[result.LatencyLimit]
 	*live
 }
 
@@ -85,11 +86,11 @@ func (c *compare) fresh(cmd *cobra.Command) error {
 	return c.follow(cmd, plan.Specs, inChild, func(run experiment.Runner) error {
 		warnIfLong(cmd, plan.Specs[0])
 		progress := startProgress(cmd.ErrOrStderr(), plan.Runs())
-		comparison := experiment.Compare(cmd.Context(), plan, func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
+		comparison := experiment.Compare(cmd.Context(), plan, func(ctx context.Context, spec result.Spec) (*result.Result, error) {
 			progress.begin(spec.Collector + ", " + loopOf(spec))
 			return run(ctx, spec)
 		})
-		err := comparison.AddIdleControl(cmd.Context(), inChild.unobserved)
+		err := experiment.AddIdleControl(cmd.Context(), comparison, inChild.unobserved)
 		progress.end()
 		c.catalog.Excuse(comparison)
 		comparison.LatencyLimit = c.limit.value
@@ -97,7 +98,7 @@ func (c *compare) fresh(cmd *cobra.Command) error {
 	})
 }
 
-func (c *compare) conclude(cmd *cobra.Command, comparison *experiment.Comparison) error {
+func (c *compare) conclude(cmd *cobra.Command, comparison *result.Comparison) error {
 	err := comparison.Err()
 	if comparison.Partial {
 		err = errors.Join(err, experiment.ErrInterrupted)

@@ -13,6 +13,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // refreshSeconds is how often a browser asks for the page again.
@@ -21,34 +22,34 @@ const refreshSeconds = "3"
 // currentReport serves the page of the latest turns. Drawing takes a core from
 // the run under way, so it is done only on request, and once for each turn at most.
 type currentReport struct {
-	specs []experiment.Spec
+	specs []result.Spec
 	// ended is the turns so far. Only the goroutine that runs them uses it.
-	ended *experiment.Comparison
+	ended *result.Comparison
 	html  atomic.Pointer[func() ([]byte, error)]
 }
 
-func (p *currentReport) start(specs []experiment.Spec) {
-	p.specs, p.ended = specs, &experiment.Comparison{}
+func (p *currentReport) start(specs []result.Spec) {
+	p.specs, p.ended = specs, &result.Comparison{}
 	p.publish(specs[0])
 }
 
-func (p *currentReport) show(c *experiment.Comparison) { p.ended = c }
+func (p *currentReport) show(c *result.Comparison) { p.ended = c }
 
 // announcing returns a runner that brings the page up to date before each turn.
 func (p *currentReport) announcing(run experiment.Runner) experiment.Runner {
-	return func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
+	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {
 		p.publish(spec)
 		return run(ctx, spec)
 	}
 }
 
-func (p *currentReport) publish(running experiment.Spec) {
+func (p *currentReport) publish(running result.Spec) {
 	c := p.ended
 	status := fmt.Sprintf("Now running: %s, %s. Updated %s.", running.Collector, loopOf(running), time.Now().Format(time.DateTime+" MST"))
 	var missing []string
 	for _, spec := range p.specs {
-		if !slices.ContainsFunc(c.Runs, func(r *experiment.Result) bool { return r.Collector == spec.Collector }) &&
-			!slices.ContainsFunc(c.Failures, func(f *experiment.Failure) bool { return f.Collector == spec.Collector }) {
+		if !slices.ContainsFunc(c.Runs, func(r *result.Result) bool { return r.Collector == spec.Collector }) &&
+			!slices.ContainsFunc(c.Failures, func(f *result.Failure) bool { return f.Collector == spec.Collector }) {
 			missing = append(missing, spec.Collector)
 		}
 	}

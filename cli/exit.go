@@ -8,6 +8,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // Exit codes, which scripts rely on.
@@ -43,11 +44,11 @@ func exitCode(err error) int {
 		return exitDone
 	case badInput:
 		return exitBadInput
-	case kind == experiment.Corruption:
+	case kind == result.Corruption:
 		return exitCorruption
 	case errors.Is(err, experiment.ErrInterrupted):
 		return exitInterrupted
-	case kind == experiment.OutOfMemory:
+	case kind == result.OutOfMemory:
 		return exitOutOfMemory
 	}
 	return exitFailed

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/report"
 	"example.com/gclab/report/stream"
+	"example.com/gclab/result"
 )
 
 // exports are all the places to which runs can be written.
@@ -31,7 +31,7 @@ type exports struct {
 // document is a file that is made from finished runs.
 type document struct {
 	destination
-	render func(*experiment.Comparison) ([]byte, error)
+	render func(*result.Comparison) ([]byte, error)
 }
 
 // streamFlag is a file that is written as runs go.
@@ -126,21 +126,21 @@ func (e *exports) forReport(stdout io.Writer) io.Writer {
 }
 
 // deliverComparison prints and saves a comparison, and makes its documents.
-func (e *exports) deliverComparison(stdout io.Writer, c *experiment.Comparison) error {
+func (e *exports) deliverComparison(stdout io.Writer, c *result.Comparison) error {
 	return deliverAll(e, stdout, c, c, report.Comparison)
 }
 
 // deliverAll prints and saves a result, and makes the documents of its runs. An interrupt
 // that came before anything was measured leaves every file as it was.
-func deliverAll[T any](e *exports, stdout io.Writer, result T, runs *experiment.Comparison, render func(T) string) error {
-	if runs.Partial && len(runs.Failures) == 0 && !slices.ContainsFunc(runs.Runs, (*experiment.Result).Measured) {
-		return deliver(e.withoutFile(), e.forReport(stdout), result, render)
+func deliverAll[T any](e *exports, stdout io.Writer, measured T, runs *result.Comparison, render func(T) string) error {
+	if runs.Partial && len(runs.Failures) == 0 && !slices.ContainsFunc(runs.Runs, (*result.Result).Measured) {
+		return deliver(e.withoutFile(), e.forReport(stdout), measured, render)
 	}
-	return errors.Join(deliver(e.output, e.forReport(stdout), result, render), e.publish(stdout, runs))
+	return errors.Join(deliver(e.output, e.forReport(stdout), measured, render), e.publish(stdout, runs))
 }
 
 // publish writes the documents and charts. One that fails does not stop the others.
-func (e *exports) publish(stdout io.Writer, c *experiment.Comparison) (err error) {
+func (e *exports) publish(stdout io.Writer, c *result.Comparison) (err error) {
 	for _, d := range e.documents {
 		if d.given {
 			err = errors.Join(err, d.write(stdout, c))
@@ -152,7 +152,7 @@ func (e *exports) publish(stdout io.Writer, c *experiment.Comparison) (err error
 	return err
 }
 
-func (d document) write(stdout io.Writer, c *experiment.Comparison) error {
+func (d document) write(stdout io.Writer, c *result.Comparison) error {
 	content, err := d.render(c)
 	switch {
 	case err != nil:

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func get(t *testing.T, url string) string {
@@ -59,7 +59,7 @@ func TestScrapeThenInterrupt(t *testing.T) {
 			if code := exitCode(bench.Wait()); code != 130 || !strings.Contains(stdout.String(), "1 partial run") {
 				t.Errorf("exit code %d after:\n%s", code, &stdout)
 			}
-			saved, err := experiment.Load(file)
+			saved, err := result.Load(file)
 			if err != nil || !saved.Partial || len(saved.Runs) != 1 || saved.Runs[0].Pauses.Count == 0 {
 				t.Errorf("saved %+v, %v", saved, err)
 			}

@@ -12,12 +12,13 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/metrics/prom"
+	"example.com/gclab/result"
 )
 
 // observedRunner is [experiment.Catalog.RunAlone] or [experiment.Process.Run].
-type observedRunner func(context.Context, experiment.Spec, experiment.Observer) (*experiment.Result, error)
+type observedRunner func(context.Context, result.Spec, result.Observer) (*result.Result, error)
 
-func (run observedRunner) unobserved(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
+func (run observedRunner) unobserved(ctx context.Context, spec result.Spec) (*result.Result, error) {
 	return run(ctx, spec, nil)
 }
 
@@ -51,7 +52,7 @@ func (l *live) plan(cmd *cobra.Command, collectors string, repeat int) (experime
 }
 
 // follow calls body with a runner for the specs whose runs reach the metrics and the streams.
-func (l *live) follow(cmd *cobra.Command, specs []experiment.Spec, run observedRunner, body func(experiment.Runner) error) (err error) {
+func (l *live) follow(cmd *cobra.Command, specs []result.Spec, run observedRunner, body func(experiment.Runner) error) (err error) {
 	series := map[string]*prom.Series{}
 	if l.address.given {
 		exporter := prom.NewExporter()
@@ -68,7 +69,7 @@ func (l *live) follow(cmd *cobra.Command, specs []experiment.Spec, run observedR
 		}
 	}
 	streams := l.exports.startStreams(cmd)
-	err = body(func(ctx context.Context, spec experiment.Spec) (result *experiment.Result, err error) {
+	err = body(func(ctx context.Context, spec result.Spec) (measured *result.Result, err error) {
 		observers, end := streams.observe(spec, l.catalog.ReferenceSize(spec))
 		defer end()
 		if s := series[spec.Collector]; s != nil {

@@ -8,10 +8,11 @@ import (
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/metrics/prom"
+	"example.com/gclab/result"
 )
 
 // subjectOf returns what Prometheus is told of a checked spec before it runs.
-func subjectOf(catalog experiment.Catalog, spec experiment.Spec) prom.Subject {
+func subjectOf(catalog experiment.Catalog, spec result.Spec) prom.Subject {
 	design, _ := catalog.Collector(spec.Collector)
 	instruments, err := catalog.Instruments(spec)
 	if err != nil {
@@ -21,11 +22,11 @@ func subjectOf(catalog experiment.Catalog, spec experiment.Spec) prom.Subject {
 	subject := prom.Subject{
 		Collector: spec.Collector, Workload: spec.Workload, Heap: spec.Heap, Instruments: instruments,
 		Pauses: design.Pauses, Phases: design.Phases, Spaces: design.Spaces, Causes: design.AllCauses(),
-		Failures: []string{string(experiment.OutOfMemory), string(experiment.Corruption), string(experiment.OtherFailure)},
+		Failures: []string{string(result.OutOfMemory), string(result.Corruption), string(result.OtherFailure)},
 		Build:    map[string]string{"version": build.Version, "revision": build.Revision, "goversion": build.Go},
 	}
 	for i := range spec.Mutators {
-		subject.Threads = append(subject.Threads, experiment.MutatorName(i))
+		subject.Threads = append(subject.Threads, result.MutatorName(i))
 	}
 	return subject
 }
@@ -39,16 +40,11 @@ type meter struct {
 
 func (m *meter) Begin(time.Time) { m.run = m.series.Begin(m.open) }
 
-func (m *meter) Event(e experiment.Event) {
-	m.run.Event(metrics.Event{
-		Kind: e.Kind, Name: e.Name, Collection: e.Collection, Cause: e.Cause, Thread: e.Thread,
-		Duration: e.Seconds.Duration(), SafepointWait: e.SafepointWait.Duration(),
-	})
-}
+func (m *meter) Event(e metrics.Event) { m.run.Event(e) }
 
-func (m *meter) Latencies(_ experiment.Seconds, h experiment.Histogram) { m.run.Latencies(h.Histogram) }
+func (m *meter) Latencies(_ result.Seconds, h result.Histogram) { m.run.Latencies(h.Histogram) }
 
-func (m *meter) Sample(s experiment.Sample) {
+func (m *meter) Sample(s result.Sample) {
 	m.run.Update(prom.Totals{
 		Elapsed: s.At.Duration(), MutatorCPU: s.MutatorCPU.Duration(), CollectorCPU: s.CollectorCPU.Duration(),
 		Operations: s.Operations, Counters: s.Counters, Gauges: s.Gauges,

@@ -15,15 +15,16 @@ import (
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/metrics/prom"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
 // scraped does a run with faults. It returns the result, and a function that
 // sums the series of a metric whose labels hold some text.
-func scraped(t *testing.T, name string, ops uint64, faults map[string]string) (*experiment.Result, func(metric, labels string) float64) {
+func scraped(t *testing.T, name string, ops uint64, faults map[string]string) (*result.Result, func(metric, labels string) float64) {
 	t.Helper()
 	catalog := experiment.Catalog{Collectors: []collector.Design{g1.Design(), zgc.Design()}, Workloads: workload.All()}
-	spec := experiment.Spec{Collector: name, Workload: "ring", Settings: experiment.Settings{
+	spec := result.Spec{Collector: name, Workload: "ring", Settings: result.Settings{
 		Size: 100, Ops: ops, Mutators: 1, Heap: 16 * heap.MiB, Rate: 1e6, Inject: faults,
 	}}
 	exporter := prom.NewExporter()
@@ -64,7 +65,7 @@ func TestSlowMarkingShowsAsConcurrentTimeStallsAndLatencyButNotAsPauses(t *testi
 	}
 	for _, phase := range r.Events.Of(metrics.Concurrent) {
 		for _, pause := range r.Events.Of(metrics.Pause) {
-			if pause.Start < phase.End() && phase.Start < pause.End() {
+			if pause.Start.Before(phase.End()) && phase.Start.Before(pause.End()) {
 				t.Errorf("%+v holds some of %+v", pause, phase)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 const defaultTimeLimit = time.Minute
@@ -52,7 +53,7 @@ which only some runs complete. Each run has a process of its own.`,
 }
 
 // findMinHeaps goes on after one collector's failure.
-func findMinHeaps(ctx context.Context, catalog experiment.Catalog, specs []experiment.Spec, run experiment.Runner) (found []experiment.MinHeap, failures error) {
+func findMinHeaps(ctx context.Context, catalog experiment.Catalog, specs []result.Spec, run experiment.Runner) (found []result.MinHeap, failures error) {
 	for _, spec := range specs {
 		minimum, err := catalog.FindMinHeap(ctx, spec, run)
 		if err == nil || minimum.Partial && minimum.Heap+minimum.TooSmall > 0 {
@@ -70,7 +71,7 @@ func findMinHeaps(ctx context.Context, catalog experiment.Catalog, specs []exper
 
 // announced tells of each step of a search, whose length is not known beforehand.
 func announced(cmd *cobra.Command, run experiment.Runner) experiment.Runner {
-	return func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
+	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {
 		cmd.PrintErrf("Trying %s under %s in %v\n", report.Plain(spec.Workload), spec.Collector, spec.Heap)
 		return run(ctx, spec)
 	}

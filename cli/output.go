@@ -33,10 +33,10 @@ func (o output) withoutFile() output {
 }
 
 // deliver saves and prints a result. If either fails, the other is still done.
-func deliver[T any](o output, stdout io.Writer, result T, render func(T) string) (err error) {
+func deliver[T any](o output, stdout io.Writer, measured T, render func(T) string) (err error) {
 	var text []byte
 	if o.file.given || o.json.value {
-		if text, err = json.MarshalIndent(result, "", "  "); err != nil {
+		if text, err = json.MarshalIndent(measured, "", "  "); err != nil {
 			return err
 		}
 		text = append(text, '\n')
@@ -45,7 +45,7 @@ func deliver[T any](o output, stdout io.Writer, result T, render func(T) string)
 		err = save(o.file.value, text)
 	}
 	if !o.json.value {
-		text = []byte(render(result))
+		text = []byte(render(measured))
 	}
 	_, printing := stdout.Write(text)
 	return errors.Join(err, printing)

@@ -10,8 +10,8 @@ import (
 	bars "github.com/jedib0t/go-pretty/v6/progress"
 	"golang.org/x/term"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // redrawInterval is long, since drawing takes a core from the run being measured.
@@ -51,7 +51,7 @@ func startProgress(out io.Writer, total int) *progress {
 	return p
 }
 
-func loopOf(spec experiment.Spec) string {
+func loopOf(spec result.Spec) string {
 	if spec.Rate > 0 {
 		return "open loop"
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func newReport() *cobra.Command {
@@ -33,7 +33,7 @@ func newReport() *cobra.Command {
 			return err
 		}
 		tellOfLogs(cmd, comparison)
-		silent := func(*experiment.Comparison) string { return "" }
+		silent := func(*result.Comparison) string { return "" }
 		return errors.Join(deliver(exports.output, cmd.OutOrStdout(), comparison, silent),
 			exports.publish(cmd.OutOrStdout(), comparison), replay(cmd, exports, comparison))
 	}

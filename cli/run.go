@@ -10,6 +10,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 func newRun(catalog experiment.Catalog) *cobra.Command {
@@ -34,25 +35,25 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 		}
 		return l.follow(cmd, specs, catalog.RunAlone, func(run experiment.Runner) error {
 			warnIfLong(cmd, specs[0])
-			var result *experiment.Result
+			var measured *result.Result
 			unsaved := profile.around(func() bool {
-				result, err = run(cmd.Context(), specs[0])
-				return result == nil || result.Measured()
+				measured, err = run(cmd.Context(), specs[0])
+				return measured == nil || measured.Measured()
 			})
-			if result == nil {
+			if measured == nil {
 				return fmt.Errorf("%s: %w", specs[0].Collector, err)
 			}
-			if result.Partial {
+			if measured.Partial {
 				clearLine(cmd.ErrOrStderr())
 			}
-			return errors.Join(err, unsaved, deliverAll(l.exports, cmd.OutOrStdout(), result, result.Alone(), report.Run))
+			return errors.Join(err, unsaved, deliverAll(l.exports, cmd.OutOrStdout(), measured, measured.Alone(), report.Run))
 		})
 	}
 	return cmd
 }
 
 // warnIfLong speaks up when a low rate stretches a number of operations, likely a default one, over a long time.
-func warnIfLong(cmd *cobra.Command, spec experiment.Spec) {
+func warnIfLong(cmd *cobra.Command, spec result.Spec) {
 	if planned := spec.Planned().Duration(); spec.Duration == 0 && planned > time.Minute {
 		cmd.PrintErrf("At this rate a run of %d ops takes %v; --duration sets its length.\n", spec.Ops, planned.Round(time.Second))
 	}

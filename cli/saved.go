@@ -8,16 +8,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/jvmlog"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 const limitFlag = "latency-limit"
 
 // load reads the files of a command that runs nothing, and checks its exports.
-func load(cmd *cobra.Command, exports *exports, limit *optional[experiment.LatencyLimit], files []string) (*experiment.Comparison, error) {
+func load(cmd *cobra.Command, exports *exports, limit *optional[result.LatencyLimit], files []string) (*result.Comparison, error) {
 	used := footprint{inputs: files}
 	if err := exports.check(used); err != nil { // before the reading, which may be long
 		return nil, inputError{err}
@@ -41,7 +41,7 @@ func load(cmd *cobra.Command, exports *exports, limit *optional[experiment.Laten
 	return comparison, nil
 }
 
-func loadResultsAndLogs(files []string) (*experiment.Comparison, error) {
+func loadResultsAndLogs(files []string) (*result.Comparison, error) {
 	var results, logFiles []string
 	for _, file := range files {
 		switch isLog, err := jvmlog.IsLog(file); {
@@ -53,7 +53,7 @@ func loadResultsAndLogs(files []string) (*experiment.Comparison, error) {
 			results = append(results, file)
 		}
 	}
-	comparison, err := experiment.Load(results...)
+	comparison, err := result.Load(results...)
 	if err != nil {
 		return nil, err
 	}
@@ -69,16 +69,16 @@ func loadResultsAndLogs(files []string) (*experiment.Comparison, error) {
 }
 
 // tellOfLogs prints the logs' notes for a command whose output has no room for them.
-func tellOfLogs(cmd *cobra.Command, c *experiment.Comparison) {
+func tellOfLogs(cmd *cobra.Command, c *result.Comparison) {
 	for _, note := range report.LogNotes(c) {
 		cmd.PrintErrln(note)
 	}
 }
 
-func addLimitFlag(flags *pflag.FlagSet) *optional[experiment.LatencyLimit] {
-	return add(flags, limitFlag, &optional[experiment.LatencyLimit]{
-		placeholder: "LIMIT", expected: experiment.LimitForm,
-		parse: func(text string) (limit experiment.LatencyLimit, ok bool) {
+func addLimitFlag(flags *pflag.FlagSet) *optional[result.LatencyLimit] {
+	return add(flags, limitFlag, &optional[result.LatencyLimit]{
+		placeholder: "LIMIT", expected: result.LimitForm,
+		parse: func(text string) (limit result.LatencyLimit, ok bool) {
 			err := limit.UnmarshalText([]byte(text))
 			return limit, err == nil
 		},

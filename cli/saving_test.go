@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -82,7 +82,7 @@ func TestAnInterruptedSearchSavesItsBounds(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "minimum.json")
 	code := atLine(t, "Trying ring under g1 in 6", sending(syscall.SIGINT),
 		"bench", "minheap", "--workload", "ring", "--size", "20000", "--ops", "1000000", "--heap", "128m", "--out", file)
-	var found []experiment.MinHeap
+	var found []result.MinHeap
 	text, _ := os.ReadFile(file)
 	if err := json.Unmarshal(text, &found); code != 130 || err != nil || len(found) != 1 || !found[0].Partial || found[0].Heap == 0 {
 		t.Errorf("exit code %d, saving %s", code, text)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 const killedPlan = `format = 1
@@ -32,16 +32,16 @@ func bench(t *testing.T, args ...string) string {
 	return strings.Join(strings.Fields(string(out)), " ")
 }
 
-func load(t *testing.T, path string) *experiment.Comparison {
+func load(t *testing.T, path string) *result.Comparison {
 	t.Helper()
-	c, err := experiment.Load(path)
+	c, err := result.Load(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return c
 }
 
-func outcomes(c *experiment.Comparison) (all []string) {
+func outcomes(c *result.Comparison) (all []string) {
 	for _, r := range c.Runs {
 		all = append(all, fmt.Sprint(r.Collector, r.Heap, r.Checksum))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func newServe(catalog experiment.Catalog) *cobra.Command {
@@ -45,7 +46,7 @@ and / shows the report of the latest ones.`,
 		return l.follow(cmd, plan.Specs, run, func(run experiment.Runner) error {
 			last := experiment.Rotate(cmd.Context(), plan, page.announcing(complaining(cmd, run)), page.show)
 			if !last.Partial {
-				return &experiment.Failure{Kind: experiment.KindOf(last.Err()), Message: "every collector has failed"}
+				return &result.Failure{Kind: experiment.KindOf(last.Err()), Message: "every collector has failed"}
 			}
 			clearLine(cmd.ErrOrStderr())
 			return l.exports.deliverComparison(cmd.OutOrStdout(), last)
@@ -56,11 +57,11 @@ and / shows the report of the latest ones.`,
 
 // complaining tells of a failed run at once, since the command may go on for days.
 func complaining(cmd *cobra.Command, run experiment.Runner) experiment.Runner {
-	return func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
-		result, err := run(ctx, spec)
+	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {
+		measured, err := run(ctx, spec)
 		if err != nil && !errors.Is(err, experiment.ErrInterrupted) {
-			complain(cmd.ErrOrStderr(), &experiment.Failure{Collector: spec.Collector, Message: err.Error()})
+			complain(cmd.ErrOrStderr(), &result.Failure{Collector: spec.Collector, Message: err.Error()})
 		}
-		return result, err
+		return measured, err
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func addCollectorsFlag(flags *pflag.FlagSet, catalog experiment.Catalog) *string {
@@ -40,7 +41,7 @@ func addSettingFlags(flags *pflag.FlagSet) *settingFlags {
 }
 
 // specs returns a copy of base for each of the collectors, with its options and the faults.
-func (f *settingFlags) specs(catalog experiment.Catalog, base experiment.Spec, collectors []string) (specs []experiment.Spec, err error) {
+func (f *settingFlags) specs(catalog experiment.Catalog, base result.Spec, collectors []string) (specs []result.Spec, err error) {
 	if base.Inject, err = f.injected(); err != nil {
 		return nil, err
 	}
@@ -86,7 +87,7 @@ func (f *settingFlags) injected() (map[string]string, error) {
 }
 
 // assign gives NAME=VALUE to the spec of each collector that has the option.
-func assign(catalog experiment.Catalog, specs []experiment.Spec, assignment string) error {
+func assign(catalog experiment.Catalog, specs []result.Spec, assignment string) error {
 	name, value, found := strings.Cut(assignment, "=")
 	if !found {
 		return fmt.Errorf("--set %q: expected NAME=VALUE", assignment)

@@ -9,6 +9,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 // specFlags are the flags that describe a run, but for its collector.
@@ -46,7 +47,7 @@ func addSpecFlags(flags *pflag.FlagSet) *specFlags {
 }
 
 // specs returns a checked spec for each of the collectors.
-func (f *specFlags) specs(catalog experiment.Catalog, collectors []string) ([]experiment.Spec, error) {
+func (f *specFlags) specs(catalog experiment.Catalog, collectors []string) ([]result.Spec, error) {
 	base, err := f.base(catalog)
 	if err != nil {
 		return nil, err
@@ -64,9 +65,9 @@ func (f *specFlags) specs(catalog experiment.Catalog, collectors []string) ([]ex
 }
 
 // base returns what the specs of all collectors share.
-func (f *specFlags) base(catalog experiment.Catalog) (experiment.Spec, error) {
+func (f *specFlags) base(catalog experiment.Catalog) (result.Spec, error) {
 	if f.ops.given && f.duration.given {
-		return experiment.Spec{}, errors.New("--duration replaces --ops: give only one")
+		return result.Spec{}, errors.New("--duration replaces --ops: give only one")
 	}
 	name := quickWorkload
 	if _, err := catalog.Workload(name); err != nil {
@@ -82,10 +83,10 @@ func (f *specFlags) base(catalog experiment.Catalog) (experiment.Spec, error) {
 			s.WarmUp = quickWarmUp
 		}
 	}
-	s.SetHeap(f.heap.or(s.Heap))
+	experiment.SetHeap(&s.Settings, f.heap.or(s.Heap))
 	s.Size, s.Mutators, s.Seed = f.size.or(s.Size), f.mutators.or(s.Mutators), f.seed.or(s.Seed)
 	if f.ops.given || f.duration.given {
-		s.Ops, s.Duration = uint64(f.ops.value), experiment.SecondsOf(f.duration.value)
+		s.Ops, s.Duration = uint64(f.ops.value), result.SecondsOf(f.duration.value)
 	}
 	s.WarmUp, s.Cores = f.warmUp.or(s.WarmUp), f.cores.value
 	s.Rate, s.Workers, s.Verify = f.rate.value, f.workers.value, f.verify.value
@@ -93,7 +94,7 @@ func (f *specFlags) base(catalog experiment.Catalog) (experiment.Spec, error) {
 	return s, nil
 }
 
-func (f *specFlags) footprint(specs []experiment.Spec) (used footprint) {
+func (f *specFlags) footprint(specs []result.Spec) (used footprint) {
 	if experiment.IsWorkloadFile(f.workload.value) {
 		used.inputs = []string{f.workload.value}
 	}

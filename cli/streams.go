@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/report"
 	"example.com/gclab/report/stream"
+	"example.com/gclab/result"
 )
 
 // runPlaceholder in a stream's name stands for each run's collector and number.
@@ -40,7 +40,7 @@ func (e *exports) startStreams(cmd *cobra.Command) *streams {
 }
 
 // observe returns the observers of the next run, and what to call after it.
-func (s *streams) observe(spec experiment.Spec, referenceSize heap.Size) (observers experiment.Observers, end func()) {
+func (s *streams) observe(spec result.Spec, referenceSize heap.Size) (observers result.Observers, end func()) {
 	name := report.FileName(spec.Collector)
 	s.runs[name]++
 	var runs []stream.Run
@@ -94,9 +94,9 @@ func (s *streams) close() (err error) {
 }
 
 // replay writes saved runs to the streams.
-func replay(cmd *cobra.Command, exports *exports, c *experiment.Comparison) error {
+func replay(cmd *cobra.Command, exports *exports, c *result.Comparison) error {
 	streams := exports.startStreams(cmd)
-	streams.limit = experiment.MaxFileSize // with no run to keep pace with, a reader is always behind
+	streams.limit = result.MaxFileSize // with no run to keep pace with, a reader is always behind
 	for _, r := range c.Runs {
 		if r.Measured() && len(streams.flags) > 0 {
 			observers, end := streams.observe(r.Spec, r.ReferenceSize())

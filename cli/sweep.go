@@ -12,6 +12,7 @@ import (
 	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // sweeper is the sweep command and its flags.
@@ -122,7 +123,7 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 func runWithProgress(cmd *cobra.Command, opened *sweep.Sweep, run experiment.Runner, left int) error {
 	progress, began := startProgress(cmd.ErrOrStderr(), left), time.Now()
 	defer progress.end()
-	return opened.Run(cmd.Context(), run, func(spec experiment.Spec) {
+	return opened.Run(cmd.Context(), run, func(spec result.Spec) {
 		if ended := progress.begun; ended > 0 {
 			each := time.Since(began) / time.Duration(ended)
 			progress.outlook = fmt.Sprintf(", about %v left", max(time.Second, (each*time.Duration(left-ended)).Round(time.Second)))

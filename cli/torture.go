@@ -14,6 +14,7 @@ import (
 	"example.com/gclab/collector/collectortest/torture"
 	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 const (
@@ -66,7 +67,7 @@ The first failure is shrunk, and reported with the command that repeats it.`,
 }
 
 func (t *tortureCommand) subjects() (subjects []torture.Subject, err error) {
-	specs, err := t.settings.specs(t.catalog, experiment.Spec{}, collectorNames(t.catalog, *t.collectors))
+	specs, err := t.settings.specs(t.catalog, result.Spec{}, collectorNames(t.catalog, *t.collectors))
 	for _, spec := range specs {
 		design, _ := t.catalog.Collector(spec.Collector) // specs has checked the name
 		design.CompressedRefs = design.CompressedRefs && !spec.WideRefs
@@ -89,18 +90,22 @@ func (t *tortureCommand) programs() (func(turn uint64) torture.Program, error) {
 func (t *tortureCommand) run(cmd *cobra.Command, subjects []torture.Subject, next func(uint64) torture.Program) (err error) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), t.duration.or(defaultTortureTime))
 	defer cancel()
-	totals := make([]report.Tortured, len(subjects))
+	totals, rows := make([]torture.Stats, len(subjects)), make([]report.Tortured, len(subjects))
 	cmd.PrintErrf("Running programs from seed %d for %v.\n", next(0).Seed, t.duration.or(defaultTortureTime))
 	for turn := uint64(0); err == nil && (turn == 0 || ctx.Err() == nil); turn++ {
 		for i := 0; i < len(subjects) && err == nil; i++ {
 			stats, failure := subjects[i].Run(next(turn))
-			totals[i].Collector = subjects[i].Design.Name
-			if totals[i].Add(stats); failure != nil {
-				totals[i].Failed, err = true, t.explain(subjects[i], next(turn), failure)
+			total := &totals[i]
+			total.Add(stats)
+			rows[i] = report.Tortured{
+				Collector: subjects[i].Design.Name, Failed: failure != nil, Programs: total.Programs, Steps: total.Steps, Counters: total.Counters,
+			}
+			if failure != nil {
+				err = t.explain(subjects[i], next(turn), failure)
 			}
 		}
 	}
-	fmt.Fprint(cmd.OutOrStdout(), report.Torture(totals))
+	fmt.Fprint(cmd.OutOrStdout(), report.Torture(rows))
 	if err == nil && cmd.Context().Err() != nil {
 		return experiment.ErrInterrupted
 	}
@@ -114,8 +119,8 @@ func (t *tortureCommand) explain(subject torture.Subject, program torture.Progra
 	if !t.settings.compressedRefs.or(true) {
 		command += " --compressed-refs=false"
 	}
-	return &experiment.Failure{
-		Collector: subject.Design.Name, Kind: experiment.Corruption,
+	return &result.Failure{
+		Collector: subject.Design.Name, Kind: result.Corruption,
 		Message: fmt.Sprintf("seed %d: %v\nTo repeat it, shrunk:\n  %s", program.Seed, failure, command),
 	}
 }

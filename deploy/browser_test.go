@@ -11,7 +11,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 const markup = `</text></svg><img src=x onerror="document.title='broken'"><script>document.title='broken'</script>`
@@ -22,7 +22,7 @@ func pageWithMarkupForNames(t *testing.T) (path string) {
 	saved, path := filepath.Join(t.TempDir(), "runs.json"), filepath.Join(t.TempDir(), "report.html")
 	must(exec.CommandContext(t.Context(), "bench", "compare", "--workload", "trees", "--size", "8", "--heap", "32m",
 		"--duration", "300ms", "--repeat", "1", "--inject", "collect-every=4m", "--out", saved).Output())(t)
-	c := must(experiment.Load(saved))(t)
+	c := must(result.Load(saved))(t)
 	r := c.Runs[0]
 	r.Collector, r.Events[0].Name, r.Machine.CPU, r.OptionsInForce[markup] = markup, markup, markup, markup
 	if err := os.WriteFile(saved, must(json.Marshal(c))(t), 0o666); err != nil {

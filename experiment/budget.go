@@ -3,6 +3,7 @@ package experiment
 import (
 	"time"
 
+	"example.com/gclab/result"
 	"example.com/gclab/stats"
 )
 
@@ -40,11 +41,11 @@ func (b *budget) leftAfterNext(done int) time.Duration {
 	return TimeBudget - wrapUp - now.Sub(b.began) - b.longestRound
 }
 
-func (b *budget) wantsOpenRound(done int, _ []Spec) bool {
+func (b *budget) wantsOpenRound(done int, _ []result.Spec) bool {
 	return (b.leftAfterNext(done) >= 0 || done == 0) && done < mostOpenRounds
 }
 
-func (b *budget) wantsClosedRound(done int, specs []Spec, runs []*Result) bool {
+func (b *budget) wantsClosedRound(done int, specs []result.Spec, runs []*result.Result) bool {
 	left := b.leftAfterNext(done)
 	if done < leastClosedRounds {
 		return true
@@ -52,14 +53,14 @@ func (b *budget) wantsClosedRound(done int, specs []Spec, runs []*Result) bool {
 	// An open round sets up as a closed one does, and then takes its planned time.
 	openRound, throughputs := b.longestRound, make([][]float64, len(specs))
 	for i, spec := range atRate(specs, sustainableRate(runs)) {
-		var timed Seconds
+		var timed result.Seconds
 		for _, r := range runs {
-			if r.sameAs(specs[i]) {
+			if sameRun(r.Spec, specs[i]) {
 				throughputs[i], timed = append(throughputs[i], r.Throughput), timed+r.Seconds
 			}
 		}
-		paced := min(pacedWarmUp, Seconds(float64(spec.WarmUp)*float64(spec.Mutators)/spec.Rate).Duration())
-		openRound += paced + (spec.Planned() - timed/Seconds(done)).Duration()
+		paced := min(pacedWarmUp, result.Seconds(float64(spec.WarmUp)*float64(spec.Mutators)/spec.Rate).Duration())
+		openRound += paced + (spec.Planned() - timed/result.Seconds(done)).Duration()
 	}
 	reserved := max(openRound, min(mostOpenRounds*openRound, TimeBudget/2))
 	return left >= reserved && done < MaxRepeat && !stats.Settled(throughputs, Precision)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func TestWithNoRepeatAComparisonEndsWhenItIsClearOrItsTimeIsUp(t *testing.T) {
@@ -25,14 +26,14 @@ func TestWithNoRepeatAComparisonEndsWhenItIsClearOrItsTimeIsUp(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			const ops = 1000
 			random, began := rand.New(rand.NewPCG(1, 1)), time.Now()
-			plan := experiment.Plan{Specs: []experiment.Spec{spec("a", "w", 1, ops, 1), spec("b", "w", 1, ops, 1)}}
-			c := experiment.Compare(t.Context(), plan, func(_ context.Context, s experiment.Spec) (*experiment.Result, error) {
-				seconds := experiment.Seconds(test.length.Seconds() * math.Exp(test.spread*random.NormFloat64()))
+			plan := experiment.Plan{Specs: []result.Spec{spec("a", "w", 1, ops, 1), spec("b", "w", 1, ops, 1)}}
+			c := experiment.Compare(t.Context(), plan, func(_ context.Context, s result.Spec) (*result.Result, error) {
+				seconds := result.Seconds(test.length.Seconds() * math.Exp(test.spread*random.NormFloat64()))
 				if s.Rate > 0 {
 					seconds = s.Planned()
 				}
 				time.Sleep(seconds.Duration() + 100*time.Millisecond)
-				return &experiment.Result{Spec: s, Seconds: seconds, Throughput: ops / float64(seconds), Machine: experiment.Machine{Cores: 1}}, nil
+				return &result.Result{Spec: s, Seconds: seconds, Throughput: ops / float64(seconds), Machine: result.Machine{Cores: 1}}, nil
 			})
 			rounds := map[bool]int{}
 			for _, r := range c.Runs {

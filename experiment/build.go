@@ -12,32 +12,14 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"example.com/gclab/result"
 )
 
-// Build identifies the program that made a result.
-type Build struct {
-	Go       string `json:"go"`
-	Module   string `json:"module,omitempty"`
-	Version  string `json:"version,omitempty"`
-	Revision string `json:"revision,omitempty"`
-	// Modified says that the checkout had changes beyond Revision.
-	Modified bool   `json:"modified,omitempty"`
-	Tags     string `json:"tags,omitempty"`
-	Race     bool   `json:"race,omitempty"`
-	// Digest is of the executable, so it differs whenever the code does.
-	Digest string `json:"digest,omitempty"`
-	// Source is a digest of what the executable was built from and how, if versions pin all of that.
-	// Unlike Digest, it does not depend on the folder in which it was built.
-	Source string `json:"source,omitempty"`
-}
-
-// Identity is equal for builds whose runs may be pooled.
-func (b Build) Identity() string { return cmp.Or(b.Source, b.Digest) }
-
 // ThisBuild describes the running program.
-func ThisBuild() Build { return thisBuild() }
+func ThisBuild() result.Build { return thisBuild() }
 
-var thisBuild = sync.OnceValue(func() Build {
+var thisBuild = sync.OnceValue(func() result.Build {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		info = &debug.BuildInfo{GoVersion: runtime.Version()}
@@ -47,7 +29,7 @@ var thisBuild = sync.OnceValue(func() Build {
 	return b
 })
 
-func describeBuild(info *debug.BuildInfo) Build {
+func describeBuild(info *debug.BuildInfo) result.Build {
 	settings, recipe := map[string]string{}, *info
 	recipe.Settings = nil
 	for _, setting := range info.Settings {
@@ -58,7 +40,7 @@ func describeBuild(info *debug.BuildInfo) Build {
 			recipe.Settings = append(recipe.Settings, setting)
 		}
 	}
-	b := Build{
+	b := result.Build{
 		Go: info.GoVersion, Module: info.Main.Path, Version: info.Main.Version,
 		Revision: settings["vcs.revision"], Modified: settings["vcs.modified"] == "true",
 		Tags: settings["-tags"], Race: settings["-race"] == "true",

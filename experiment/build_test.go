@@ -3,10 +3,12 @@ package experiment
 import (
 	"runtime/debug"
 	"testing"
+
+	"example.com/gclab/result"
 )
 
 func TestOnlyPinnedSourcesMakeOneBuildInAnyFolder(t *testing.T) {
-	build := func(folder string, change func(*debug.BuildInfo)) Build {
+	build := func(folder string, change func(*debug.BuildInfo)) result.Build {
 		info := &debug.BuildInfo{
 			GoVersion: "go1.26", Deps: []*debug.Module{{Path: "library", Version: "v1.0.0", Sum: "h1:a"}},
 			Settings: []debug.BuildSetting{{Key: "-pgo", Value: folder + "/default.pgo"}, {Key: "vcs.revision", Value: "abc"}, {Key: "vcs.modified", Value: "false"}},

@@ -13,8 +13,9 @@ import (
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/verify"
 	"example.com/gclab/heap"
+	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
-	"example.com/gclab/workload/custom"
 )
 
 // Catalog is the collectors and workloads that a Spec can name.
@@ -43,10 +44,10 @@ func IsWorkloadFile(name string) bool {
 }
 
 // Standard returns the standard case of a built-in workload or a workload file, with no collector.
-func (c Catalog) Standard(nameOrFile string) (spec Spec, err error) {
+func (c Catalog) Standard(nameOrFile string) (spec result.Spec, err error) {
 	spec.Workload = nameOrFile
 	if IsWorkloadFile(nameOrFile) {
-		if spec.Definition, err = custom.Load(nameOrFile); err != nil {
+		if spec.Definition, err = loadDefinition(nameOrFile); err != nil {
 			return spec, err
 		}
 	}
@@ -55,10 +56,10 @@ func (c Catalog) Standard(nameOrFile string) (spec Spec, err error) {
 	return spec, err
 }
 
-func (c Catalog) workloadOf(spec Spec) (workload.Workload, error) {
+func (c Catalog) workloadOf(spec result.Spec) (workload.Workload, error) {
 	switch {
-	case spec.Definition != nil:
-		return spec.Definition.Workload()
+	case spec.Definition != "":
+		return definedWorkload(spec.Definition)
 	case spec.Workload == idleName:
 		return idleWorkload(), nil
 	}
@@ -84,10 +85,10 @@ func (c Catalog) Expand(names ...string) (expanded []string) {
 }
 
 // Excuse marks as expected that collectors which never free some garbage ran out of memory, if others did not.
-func (c Catalog) Excuse(comparison *Comparison) {
+func (c Catalog) Excuse(comparison *result.Comparison) {
 	for _, f := range comparison.Failures {
-		if design, err := c.Collector(f.Collector); err == nil && f.Kind == OutOfMemory && f.Spec != nil && design.Leaks != nil {
-			f.Expected = len(comparison.Runs) > 0 && design.Leaks(f.Spec.config())
+		if design, err := c.Collector(f.Collector); err == nil && f.Kind == result.OutOfMemory && f.Spec != nil && design.Leaks != nil {
+			f.Expected = len(comparison.Runs) > 0 && design.Leaks(configOf(f.Spec.Settings))
 		}
 	}
 }
@@ -107,28 +108,28 @@ func (c Catalog) Owners(option string) ([]string, error) {
 }
 
 // Check reports the first thing in spec that cannot be run on this machine.
-func (c Catalog) Check(spec Spec) error {
+func (c Catalog) Check(spec result.Spec) error {
 	_, _, err := c.resolve(spec)
 	return err
 }
 
 // ReferenceSize returns how many bytes a reference will take in a run of a checked spec.
-func (c Catalog) ReferenceSize(spec Spec) heap.Size {
+func (c Catalog) ReferenceSize(spec result.Spec) heap.Size {
 	design, _ := c.Collector(spec.Collector)
-	return design.ReferenceSize(spec.config())
+	return design.ReferenceSize(configOf(spec.Settings))
 }
 
-func (c Catalog) resolve(spec Spec) (design collector.Design, w workload.Workload, err error) {
+func (c Catalog) resolve(spec result.Spec) (design collector.Design, w workload.Workload, err error) {
 	if design, err = c.Collector(spec.Collector); err != nil {
 		return design, w, err
 	}
 	if w, err = c.workloadOf(spec); err != nil {
 		return design, w, err
 	}
-	return design, w, cmp.Or(spec.check(w), design.Check(spec.config()), spec.checkMemory())
+	return design, w, cmp.Or(checkSettings(spec.Settings, w), design.Check(configOf(spec.Settings)), checkMemory(spec.Settings))
 }
 
-func (s Settings) config() collector.Config {
+func configOf(s result.Settings) collector.Config {
 	config := collector.Config{
 		Heap: s.Heap, Workers: s.Workers, Options: s.Options, Inject: s.Inject, HugePages: s.HugePages, PreTouch: s.PreTouch,
 		WideRefs: s.WideRefs,
@@ -163,4 +164,18 @@ func Unknown(kind, name string, known []string) error {
 		return fmt.Errorf("unknown %s %q: the nearest is %q", kind, name, nearest)
 	}
 	return fmt.Errorf("unknown %s %q: the nearest is %q, of %s", kind, name, nearest, strings.Join(known, ", "))
+}
+
+// Instruments returns the counters and gauges that a run of spec will have, at
+// zero. It builds the heap to find out, but touches none of its memory.
+func (c Catalog) Instruments(spec result.Spec) (*metrics.Counters, error) {
+	design, err := c.Collector(spec.Collector)
+	if err != nil {
+		return nil, err
+	}
+	h, err := collector.Start(design, collector.Config{Heap: spec.Heap, Workers: spec.Workers, Options: spec.Options, WideRefs: spec.WideRefs})
+	if err != nil {
+		return nil, err
+	}
+	return h.Counters(), h.Close()
 }

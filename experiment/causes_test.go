@@ -9,9 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/mutator"
-	"example.com/gclab/sched"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -44,10 +43,10 @@ func plantingWorkloads() []workload.Workload {
 func TestAPlantedDelayComesOutWithItsCause(t *testing.T) {
 	for _, test := range []struct {
 		workload, fault string
-		want            experiment.Cause
+		want            result.Cause
 	}{
-		{"quiet", "freeze", experiment.InPause}, {"greedy", "slow-mark", experiment.InStall},
-		{"suspended", "", experiment.Descheduled}, {"sleepy", "", experiment.InOperation},
+		{"quiet", "freeze", result.InPause}, {"greedy", "slow-mark", result.InStall},
+		{"suspended", "", result.Descheduled}, {"sleepy", "", result.InOperation},
 	} {
 		t.Run(string(test.want), func(t *testing.T) {
 			t.Parallel()
@@ -59,11 +58,11 @@ func TestAPlantedDelayComesOutWithItsCause(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			worst, tail := r.Slowest[0], experiment.NewPool([]*experiment.Result{r}).Tail(r.Latency.P99)
+			worst, tail := r.Slowest[0], result.NewPool([]*result.Result{r}).Tail(r.Latency.P99)
 			if worst.Cause != test.want || worst.Seconds.Duration() < planted/2 || worst.Operations < 500 || tail.Share(test.want) < 0.9 {
 				t.Errorf("the worst delay was %+v, and the tail %v", worst, tail)
 			}
-			if !slices.IsSortedFunc(r.Slowest, func(a, b experiment.Delay) int { return int(b.Seconds.Duration() - a.Seconds.Duration()) }) {
+			if !slices.IsSortedFunc(r.Slowest, func(a, b result.Delay) int { return int(b.Seconds.Duration() - a.Seconds.Duration()) }) {
 				t.Errorf("out of order: %v", r.Slowest)
 			}
 		})
@@ -77,8 +76,8 @@ func TestARunInAProgramLeavesItsThreadsAlone(t *testing.T) {
 			t.Error("GOMAXPROCS has changed")
 		}
 	}}
-	r, err := watching.run(t.Context(), nil, func(*experiment.Spec) {})
-	if err != nil || r.Placement != sched.InProgram || r.Slowest != nil {
+	r, err := watching.run(t.Context(), nil, func(*result.Spec) {})
+	if err != nil || r.Placement != result.InProgram || r.Slowest != nil {
 		t.Errorf("%+v, %v", r, err)
 	}
 }

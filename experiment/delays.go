@@ -8,19 +8,18 @@ import (
 	"github.com/HdrHistogram/hdrhistogram-go"
 
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 )
 
 const (
-	// ShortestDelay is the latency above which an open loop looks for a cause.
-	ShortestDelay = 10 * time.Microsecond
 	// slowestKept is how many episodes a result holds.
 	slowestKept = 20
 	// lookInterval keeps waits that are too short to explain from adding up to one that seems to.
 	lookInterval = time.Millisecond
 )
 
-// blame is a time for each of [Causes].
+// blame is a time for each of [result.Causes].
 type blame [causeCount]time.Duration
 
 func (b *blame) total() (sum time.Duration) {
@@ -66,7 +65,7 @@ func (l look) explain(next look, gapStart time.Duration, operating bool) (b blam
 	b.limit(gap)
 	var own time.Duration
 	// A goroutine that has changed threads has read two clocks, and was off its core in between.
-	if used := next.cpu - l.cpu; operating && used <= next.at-l.at+ShortestDelay {
+	if used := next.cpu - l.cpu; operating && used <= next.at-l.at+result.ShortestDelay {
 		own = max(0, used-(gapStart-l.at)-(next.Leading-l.Leading)) + next.Blocked - l.Blocked
 	}
 	b[offCore] += max(0, gap-b.total()-own)
@@ -89,7 +88,7 @@ type delays struct {
 	// episode has no operations while the loop is on time.
 	episode episode
 	slowest []episode
-	byCause [causeCount]Histogram
+	byCause [causeCount]result.Histogram
 }
 
 // episode has the planned start, latency and cause of its slowest operation.
@@ -108,8 +107,8 @@ func newDelays(goPauses *sched.GoPauses) *delays {
 }
 
 // newCoarseHistogram is good to 1% above a few microseconds, in a tenth of the memory.
-func newCoarseHistogram() Histogram {
-	return Histogram{hdrhistogram.New(64, int64(2*maxDuration), 2)}
+func newCoarseHistogram() result.Histogram {
+	return result.Histogram{Histogram: hdrhistogram.New(64, int64(2*maxDuration), 2)}
 }
 
 // begin is for the mutator itself, at time zero of its loop.
@@ -123,21 +122,21 @@ func (d *delays) forget(now time.Duration) { d.last = look{now, sched.ThreadCPU(
 
 // passed is told of each stretch between two readings of the clock, and when the operation that it led up to was planned.
 func (d *delays) passed(from, to, planned time.Duration, operating bool) {
-	if to-from > ShortestDelay || to-d.last.at > lookInterval {
+	if to-from > result.ShortestDelay || to-d.last.at > lookInterval {
 		d.examine(from, to, planned, operating)
 	}
 }
 
 func (d *delays) examine(from, to, planned time.Duration, operating bool) {
 	before := d.last
-	if d.forget(to); to-from <= ShortestDelay {
+	if d.forget(to); to-from <= result.ShortestDelay {
 		return
 	}
 	if !operating {
 		from = min(max(from, planned), to) // until then, it was meant to wait
 	}
 	gap := before.explain(d.last, from, operating)
-	if gap[offCore] > ShortestDelay {
+	if gap[offCore] > result.ShortestDelay {
 		total := d.goPauses.Total()
 		gap[inGoCollector], d.goPaused = min(gap[offCore], total-d.goPaused), total
 		gap[offCore] -= gap[inGoCollector]
@@ -151,7 +150,7 @@ func (d *delays) examine(from, to, planned time.Duration, operating bool) {
 
 // ended is told of each operation.
 func (d *delays) ended(planned, latency time.Duration) {
-	if latency > ShortestDelay {
+	if latency > result.ShortestDelay {
 		d.addDelayed(planned, latency)
 	} else if d.episode.operations > 0 {
 		d.caughtUp()

@@ -10,6 +10,7 @@ import (
 	"example.com/gclab/collector/zgc"
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -17,12 +18,12 @@ func ExampleCatalog_Run() {
 	catalog := experiment.Catalog{Collectors: []collector.Design{g1.Design()}, Workloads: workload.All()}
 	settings := experiment.NewSettings(workload.Params{Size: 2000, Ops: 50_000, Mutators: 1, Seed: 1}, 16*heap.MiB)
 
-	result, err := catalog.Run(context.Background(), experiment.Spec{Collector: "g1", Workload: "ring", Settings: settings}, nil)
+	measured, err := catalog.Run(context.Background(), result.Spec{Collector: "g1", Workload: "ring", Settings: settings}, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
-	// Times, such as result.Pauses.P99, differ from run to run. The checksum does not.
-	fmt.Println(result.Operations, result.Checksum, result.Pauses.Count > 0)
+	// Times, such as measured.Pauses.P99, differ from run to run. The checksum does not.
+	fmt.Println(measured.Operations, measured.Checksum, measured.Pauses.Count > 0)
 	// Output: 50000 b1eda0c310a354a6 true
 }
 
@@ -31,12 +32,12 @@ func ExampleCatalog_Run() {
 func ExampleCompare() {
 	catalog := experiment.Catalog{Collectors: []collector.Design{g1.Design(), zgc.Design()}, Workloads: workload.All()}
 	settings := experiment.NewSettings(workload.Params{Size: 100, Ops: 1000, Mutators: 1, Seed: 1}, 32*heap.MiB)
-	plan := experiment.Plan{Repeat: 1, Specs: []experiment.Spec{
+	plan := experiment.Plan{Repeat: 1, Specs: []result.Spec{
 		{Collector: "g1", Workload: "lru", Settings: settings},
 		{Collector: "zgc", Workload: "lru", Settings: settings},
 	}}
 
-	comparison := experiment.Compare(context.Background(), plan, func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
+	comparison := experiment.Compare(context.Background(), plan, func(ctx context.Context, spec result.Spec) (*result.Result, error) {
 		return catalog.Run(ctx, spec, nil)
 	})
 	if err := comparison.Err(); err != nil {

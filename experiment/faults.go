@@ -15,7 +15,7 @@ func (r *run) injectFaults(m *mutator.Mutator, i int) (end func()) {
 	if i != r.spec.Mutators-1 {
 		return func() {}
 	}
-	config := r.spec.config()
+	config := configOf(r.spec.Settings)
 	m.Thread().PollLate(collector.LatePoll.Injected(config))
 	cancelFreeze := func() bool { return false }
 	if length := collector.Freeze.Injected(config); length > 0 {

@@ -15,7 +15,9 @@ import (
 	"example.com/gclab/collector/zgc"
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -38,8 +40,8 @@ func catalog(extra ...workload.Workload) experiment.Catalog {
 	}
 }
 
-func spec(collector, name string, size int, ops uint64, mutators int) experiment.Spec {
-	return experiment.Spec{Collector: collector, Workload: name, Settings: experiment.Settings{
+func spec(collector, name string, size int, ops uint64, mutators int) result.Spec {
+	return result.Spec{Collector: collector, Workload: name, Settings: result.Settings{
 		Size: size, Ops: ops, Mutators: mutators, Seed: 7, Heap: 32 * heap.MiB,
 	}}
 }
@@ -61,7 +63,7 @@ func (s script) named(name string) workload.Workload {
 	}}
 }
 
-func (s script) run(ctx context.Context, observer experiment.Observer, adjust func(*experiment.Spec)) (*experiment.Result, error) {
+func (s script) run(ctx context.Context, observer result.Observer, adjust func(*result.Spec)) (*result.Result, error) {
 	described := spec("g1", "script", 1, 1, 1)
 	adjust(&described)
 	return catalog(s.named("script")).Run(ctx, described, observer)
@@ -92,7 +94,7 @@ func collect(m *mutator.Mutator) { m.Collect(mutator.Full) }
 // witness is an observer that counts what it is given.
 type witness struct {
 	started    time.Time
-	last       experiment.Sample
+	last       result.Sample
 	events     int
 	operations int64
 	// onLatencies, if set, is called after each batch.
@@ -101,18 +103,18 @@ type witness struct {
 
 func (w *witness) Begin(started time.Time) { w.started = started }
 
-func (w *witness) Event(experiment.Event) { w.events++ }
+func (w *witness) Event(metrics.Event) { w.events++ }
 
-func (w *witness) Sample(s experiment.Sample) { w.last = s }
+func (w *witness) Sample(s result.Sample) { w.last = s }
 
-func (w *witness) Latencies(_ experiment.Seconds, h experiment.Histogram) {
+func (w *witness) Latencies(_ result.Seconds, h result.Histogram) {
 	w.operations += h.TotalCount()
 	if w.onLatencies != nil {
 		w.onLatencies()
 	}
 }
 
-func (w *witness) mustHaveSeen(t *testing.T, r *experiment.Result) {
+func (w *witness) mustHaveSeen(t *testing.T, r *result.Result) {
 	t.Helper()
 	if !w.started.Equal(r.Started) || w.last.At != r.Seconds || w.last.Operations != r.Operations || !maps.Equal(w.last.Counters, r.Counters) {
 		t.Errorf("the observer began at %v and ended with %+v, which is not the result's", w.started, w.last)

@@ -3,43 +3,44 @@ package experiment
 import (
 	"time"
 
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 )
 
 // streamInterval is how often an observer is given new latencies.
-const streamInterval Seconds = 0.2
+const streamInterval result.Seconds = 0.2
 
 // latencyLog gathers the latencies of an open loop.
 type latencyLog struct {
 	lanes      []*lane
 	timed      *timedPart
-	batch, all Histogram
+	batch, all result.Histogram
 	// offered is when the lanes were last offered their spares.
-	offered Seconds
+	offered result.Seconds
 }
 
 // lane is where one mutator records, with no lock and no shared write. To read
 // it meanwhile, the log offers a spare histogram and later finds the full one.
 // A lane has two histograms at most, so neither side ever blocks on a send.
 type lane struct {
-	current     Histogram
-	spare, full chan Histogram
+	current     result.Histogram
+	spare, full chan result.Histogram
 	// origin is time zero of the mutator's timetable.
 	origin time.Time
 	*delays
 }
 
 func newLane(goPauses *sched.GoPauses) *lane {
-	return &lane{current: NewHistogram(), spare: make(chan Histogram, 1), full: make(chan Histogram, 1), delays: newDelays(goPauses)}
+	return &lane{current: result.NewHistogram(), spare: make(chan result.Histogram, 1), full: make(chan result.Histogram, 1), delays: newDelays(goPauses)}
 }
 
 func newLatencyLog(mutators int, timed *timedPart) *latencyLog {
-	log := &latencyLog{timed: timed, batch: NewHistogram(), all: NewHistogram()}
+	log := &latencyLog{timed: timed, batch: result.NewHistogram(), all: result.NewHistogram()}
 	goPauses := &sched.GoPauses{}
 	for range mutators {
 		l := newLane(goPauses)
 		if timed.observer != nil {
-			l.full <- NewHistogram()
+			l.full <- result.NewHistogram()
 		}
 		log.lanes = append(log.lanes, l)
 	}
@@ -57,7 +58,7 @@ func (l *lane) record(planned, latency time.Duration) {
 }
 
 // poll passes on what the lanes gave up for the last spares, and offers new ones.
-func (log *latencyLog) poll(now Seconds) {
+func (log *latencyLog) poll(now result.Seconds) {
 	if log.timed.observer != nil && now-log.offered >= streamInterval {
 		log.takeFull()
 		log.offered = now
@@ -77,7 +78,7 @@ func (log *latencyLog) takeFull() {
 }
 
 // flush takes what is left, once the mutators and the polls have ended.
-func (log *latencyLog) flush(end Seconds) {
+func (log *latencyLog) flush(end result.Seconds) {
 	log.takeFull()
 	for _, l := range log.lanes {
 		log.batch.Merge(l.current.Histogram)
@@ -85,10 +86,10 @@ func (log *latencyLog) flush(end Seconds) {
 	log.pass(end)
 }
 
-func (log *latencyLog) pass(until Seconds) {
+func (log *latencyLog) pass(until result.Seconds) {
 	if log.batch.TotalCount() > 0 {
 		log.all.Merge(log.batch.Histogram)
-		log.timed.tell(func(o Observer) { o.Latencies(until, log.batch) })
+		log.timed.tell(func(o result.Observer) { o.Latencies(until, log.batch) })
 		log.batch.Reset()
 	}
 }

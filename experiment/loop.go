@@ -5,6 +5,7 @@ import (
 
 	"go.uber.org/atomic"
 
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -12,8 +13,8 @@ import (
 // so that a pause near the end shows as latency and not as fewer operations.
 const overtime = time.Second
 
-// timeLimit returns when the loops are told to stop, or 0 for never.
-func (s Settings) timeLimit() time.Duration {
+// timeLimitOf returns when the loops are told to stop, or 0 for never.
+func timeLimitOf(s result.Settings) time.Duration {
 	if s.Duration > 0 && s.Rate > 0 {
 		return s.Duration.Duration() + overtime
 	}

@@ -11,6 +11,7 @@ import (
 	"example.com/gclab/collector/epsilon"
 	"example.com/gclab/heap"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 )
 
@@ -37,7 +38,7 @@ func TestTheLoopsAllocateNothing(t *testing.T) {
 		for _, l := range []loop{closedLoop{}, open} {
 			var expired atomic.Bool
 			var done tally
-			allocations := testing.AllocsPerRun(10, func() { l.drive(dawdling{3 * ShortestDelay}, 0, 1000, &expired, &done) })
+			allocations := testing.AllocsPerRun(10, func() { l.drive(dawdling{3 * result.ShortestDelay}, 0, 1000, &expired, &done) })
 			if allocations != 0 || done.operations.Load() != 1000 || done.checksum != 499_500 {
 				t.Errorf("%T: %v allocations, giving %+v", l, allocations, &done)
 			}
@@ -51,12 +52,12 @@ func TestTheLoopsAllocateNothing(t *testing.T) {
 
 func TestADurationsOperationsAreAllPlannedWithinIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := Settings{
-			Duration: Seconds(rapid.IntRange(1, 5000).Draw(t, "ms")) / 1000,
+		s := result.Settings{
+			Duration: result.Seconds(rapid.IntRange(1, 5000).Draw(t, "ms")) / 1000,
 			Rate:     float64(rapid.IntRange(1, 100_000).Draw(t, "rate")), Mutators: rapid.IntRange(1, 100).Draw(t, "mutators"),
 		}
 		for i := range s.Mutators {
-			quota, plan, end := s.quota(i), s.timetable(i), s.Duration.Duration()
+			quota, plan, end := quotaOf(s, i), timetableOf(s, i), s.Duration.Duration()
 			if quota > 0 && plan.start(quota-1) > end+1 || plan.start(quota) < end {
 				t.Fatalf("mutator %d has %d operations, and the next is planned at %v", i, quota, plan.start(quota))
 			}
@@ -86,7 +87,7 @@ func TestAGapGoesToWhatTookItsTime(t *testing.T) {
 		// The loop had been on its core for 5 ms when a gap of 10 ms began.
 		gap := look{}.explain(look{15 * ms, 5*ms + test.cpu, test.waits}, 5*ms, test.operating)
 		if got := gap.main(10 * ms); got != test.want {
-			t.Errorf("%s: %s, from %v", name, Causes()[got], gap)
+			t.Errorf("%s: %s, from %v", name, result.Causes()[got], gap)
 		}
 	}
 }

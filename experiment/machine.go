@@ -12,23 +12,11 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
-// Machine describes where a result was made. What the system does not tell is absent.
-type Machine struct {
-	OS     string `json:"os"`
-	Arch   string `json:"arch"`
-	Kernel string `json:"kernel,omitempty"`
-	CPU    string `json:"cpu,omitempty"`
-	// Cores is how many processors the run could use.
-	Cores  int       `json:"cores"`
-	Memory heap.Size `json:"memory_bytes,omitempty"`
-	// HugePages is Linux's mode for transparent huge pages: always, madvise or never.
-	HugePages string `json:"transparent_huge_pages,omitempty"`
-}
-
-func thisMachine(cores int) Machine {
-	machine := Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: cores}
+func thisMachine(cores int) result.Machine {
+	machine := result.Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: cores}
 	var system unix.Utsname
 	if unix.Uname(&system) == nil {
 		machine.Kernel = unix.ByteSliceToString(system.Release[:])
@@ -47,7 +35,7 @@ func thisMachine(cores int) Machine {
 	return machine
 }
 
-func (s Settings) checkMemory() error {
+func checkMemory(s result.Settings) error {
 	if free := collector.FreeMemory(); s.PreTouch && free > 0 && s.Heap > free {
 		return fmt.Errorf("cannot pre-touch a heap of %v: the machine or container has %v free", s.Heap, free)
 	}

@@ -7,39 +7,20 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
-const (
-	// minHeapPrecision is the share of the heap, if over 1 MiB, within which a search ends.
-	minHeapPrecision = 50
-	// Confirmations is how many runs a search does in the heaps on either side of its answer.
-	Confirmations = 3
-)
-
-// MinHeap is the smallest heap in which a run completed every time. Near it, a concurrent
-// or parallel collector completes in some runs and not in others.
-type MinHeap struct {
-	// Spec has that heap, which is 0 if the search was interrupted before any completed.
-	Spec
-	// Sometimes is the smallest heap in which any run completed.
-	Sometimes heap.Size `json:"sometimes_bytes,omitempty"`
-	// TooSmall is the largest heap that failed, and Why says how. Both are
-	// absent if the run completes in the least heap that the collector takes.
-	TooSmall heap.Size   `json:"too_small_bytes,omitempty"`
-	Why      FailureKind `json:"failure,omitempty"`
-	Runs     int         `json:"runs"`
-	// Partial says that the search was interrupted, so that Heap is only an upper bound.
-	Partial bool `json:"partial,omitempty"`
-}
+// minHeapPrecision is the share of the heap, if over 1 MiB, within which a search ends.
+const minHeapPrecision = 50
 
 // FindMinHeap doubles spec's heap until the run completes, bisects, and then confirms both sides
 // with repeats. If it is interrupted, it returns what it has found with [ErrInterrupted].
-func (c Catalog) FindMinHeap(ctx context.Context, spec Spec, run Runner) (MinHeap, error) {
+func (c Catalog) FindMinHeap(ctx context.Context, spec result.Spec, run Runner) (result.MinHeap, error) {
 	design, err := c.Collector(spec.Collector)
 	if err != nil {
-		return MinHeap{}, err
+		return result.MinHeap{}, err
 	}
-	s := &heapSearch{catalog: c, run: run, found: MinHeap{Spec: spec}, least: design.MinHeap.AlignUp(heap.MiB), most: design.MaxHeap}
+	s := &heapSearch{catalog: c, run: run, found: result.MinHeap{Spec: spec}, least: design.MinHeap.AlignUp(heap.MiB), most: design.MaxHeap}
 	// The rest of the free memory is for side tables, and keeps the run clear of its own guard.
 	if free := collector.FreeMemory(); free > 0 {
 		s.most = max(s.least, min(s.most, (free/3*2).AlignDown(heap.MiB)))
@@ -54,7 +35,7 @@ type heapSearch struct {
 	catalog     Catalog
 	run         Runner
 	least, most heap.Size
-	found       MinHeap
+	found       result.MinHeap
 }
 
 func stepAt(size heap.Size) heap.Size {
@@ -84,7 +65,7 @@ func (s *heapSearch) find(ctx context.Context, next heap.Size) error {
 
 // confirmAbove raises the answer, by ever larger steps, until it has completed in every repeat.
 func (s *heapSearch) confirmAbove(ctx context.Context) error {
-	for passed, step := 1, stepAt(s.found.Heap); passed < Confirmations; {
+	for passed, step := 1, stepAt(s.found.Heap); passed < result.Confirmations; {
 		switch completed, err := s.try(ctx, s.found.Heap); {
 		case err != nil:
 			return err
@@ -99,7 +80,7 @@ func (s *heapSearch) confirmAbove(ctx context.Context) error {
 
 // confirmBelow lowers the other end of the range until a heap has failed in every repeat. One run to the time limit is enough.
 func (s *heapSearch) confirmBelow(ctx context.Context) error {
-	for failed := 0; failed < Confirmations && s.found.Sometimes > s.least && s.found.Why != TimedOut; failed++ {
+	for failed := 0; failed < result.Confirmations && s.found.Sometimes > s.least && s.found.Why != result.TimedOut; failed++ {
 		switch completed, err := s.try(ctx, max(s.least, s.found.Sometimes-stepAt(s.found.Sometimes))); {
 		case err != nil:
 			return err
@@ -115,13 +96,13 @@ func (s *heapSearch) try(ctx context.Context, size heap.Size) (completed bool, e
 	found, spec := &s.found, s.found.Spec
 	spec.Heap = size
 	// Options such as a region's size can rule out a small heap.
-	err, kind := s.catalog.Check(spec), OutOfMemory
+	err, kind := s.catalog.Check(spec), result.OutOfMemory
 	if err == nil {
 		found.Runs++
 		_, err = s.run(ctx, spec)
 		kind = KindOf(err)
 	}
-	switch exhausted := kind == OutOfMemory || kind == TimedOut && found.Heap > 0; {
+	switch exhausted := kind == result.OutOfMemory || kind == result.TimedOut && found.Heap > 0; {
 	case err == nil:
 		if found.Sometimes == 0 || size < found.Sometimes {
 			found.Sometimes = size
@@ -130,7 +111,7 @@ func (s *heapSearch) try(ctx context.Context, size heap.Size) (completed bool, e
 	case !exhausted:
 		return false, fmt.Errorf("in %v: %w", size, err)
 	case size >= s.most:
-		return false, &Failure{Kind: OutOfMemory, Message: fmt.Sprintf("no heap is enough: it failed in %v, the most that the collector or the machine has room for", size)}
+		return false, &result.Failure{Kind: result.OutOfMemory, Message: fmt.Sprintf("no heap is enough: it failed in %v, the most that the collector or the machine has room for", size)}
 	case size > found.TooSmall:
 		found.TooSmall, found.Why = size, kind
 	}

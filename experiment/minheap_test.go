@@ -7,14 +7,15 @@ import (
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 )
 
-func search(t *testing.T, first heap.Size, completes func(heap.Size) bool) (experiment.MinHeap, error) {
+func search(t *testing.T, first heap.Size, completes func(heap.Size) bool) (result.MinHeap, error) {
 	s := spec("zgc", "lru", 1, 1, 1)
 	s.Heap = first
-	return catalog().FindMinHeap(t.Context(), s, func(_ context.Context, s experiment.Spec) (*experiment.Result, error) {
+	return catalog().FindMinHeap(t.Context(), s, func(_ context.Context, s result.Spec) (*result.Result, error) {
 		if completes(s.Heap) {
-			return &experiment.Result{}, nil
+			return &result.Result{}, nil
 		}
 		return nil, &mutator.OutOfMemoryError{}
 	})
@@ -25,7 +26,7 @@ func TestASearchThatStartsBeyondTheMachineStillRuns(t *testing.T) {
 	if err != nil || found.Heap != 40*heap.MiB || found.Sometimes != found.Heap || found.TooSmall != 39*heap.MiB {
 		t.Errorf("%+v, %v", found, err)
 	}
-	if found, err := search(t, 8*heap.MiB, func(heap.Size) bool { return false }); experiment.KindOf(err) != experiment.OutOfMemory || found.Runs == 0 {
+	if found, err := search(t, 8*heap.MiB, func(heap.Size) bool { return false }); experiment.KindOf(err) != result.OutOfMemory || found.Runs == 0 {
 		t.Errorf("%+v, %v", found, err)
 	}
 }

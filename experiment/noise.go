@@ -8,27 +8,28 @@ import (
 	"slices"
 
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
 const (
-	idleName           = "idle control"
-	idleRate           = 100_000
-	idleLength Seconds = 1
+	idleName                  = "idle control"
+	idleRate                  = 100_000
+	idleLength result.Seconds = 1
 )
 
 // IdleControl returns an open loop, in the heap of another run, whose operations
 // do nothing. Whatever latency it shows is the machine's own.
-func IdleControl(beside Spec) Spec {
-	return Spec{Collector: beside.Collector, Workload: idleName, Settings: Settings{
+func IdleControl(beside result.Spec) result.Spec {
+	return result.Spec{Collector: beside.Collector, Workload: idleName, Settings: result.Settings{
 		Size: 1, Mutators: 1, Rate: idleRate, Heap: beside.Heap, Cores: beside.Cores,
-		Duration: min(max(beside.Planned(), SecondsOf(minDuration)), idleLength),
+		Duration: min(max(beside.Planned(), result.SecondsOf(minDuration)), idleLength),
 	}}
 }
 
 // AddIdleControl runs a control, if the comparison is whole and has measured latency.
-func (c *Comparison) AddIdleControl(ctx context.Context, run Runner) error {
-	open := slices.IndexFunc(c.Runs, func(r *Result) bool { return r.Rate > 0 })
+func AddIdleControl(ctx context.Context, c *result.Comparison, run Runner) error {
+	open := slices.IndexFunc(c.Runs, func(r *result.Result) bool { return r.Rate > 0 })
 	if open < 0 || c.Partial {
 		return nil
 	}
@@ -58,19 +59,8 @@ func (p idlePart) Op(uint64) uint64 {
 
 func (idlePart) Finish() uint64 { return 0 }
 
-// GoCollector is the work of Go's own collector, which manages the testbed and not its heap.
-type GoCollector struct {
-	Cycles int64 `json:"cycles"`
-	// Paused is how long it stopped the whole process.
-	Paused Seconds `json:"paused_seconds"`
-}
-
-func readGoCollector() GoCollector {
+func readGoCollector() result.GoCollector {
 	var totals debug.GCStats
 	debug.ReadGCStats(&totals)
-	return GoCollector{totals.NumGC, SecondsOf(totals.PauseTotal)}
-}
-
-func (g GoCollector) plus(times int64, other GoCollector) GoCollector {
-	return GoCollector{g.Cycles + times*other.Cycles, g.Paused + Seconds(times)*other.Paused}
+	return result.GoCollector{Cycles: totals.NumGC, Paused: result.SecondsOf(totals.PauseTotal)}
 }

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"example.com/gclab/result"
 )
 
 // MaxRepeat bounds Plan.Repeat.
@@ -25,7 +27,7 @@ const (
 type Plan struct {
 	// Specs has one entry for each collector. Without a rate, they run first in
 	// a closed loop and then in an open one. With one, they run only at that rate.
-	Specs []Spec
+	Specs []result.Spec
 	// Repeat is how many rounds each loop has. With 0, the closed loop goes on
 	// until its throughput ratios are known to [Precision], or [TimeBudget] is used up.
 	Repeat int
@@ -40,7 +42,7 @@ func (p Plan) Runs() int {
 }
 
 func (p Plan) choosesRate() bool {
-	return !slices.ContainsFunc(p.Specs, func(s Spec) bool { return s.Rate != 0 })
+	return !slices.ContainsFunc(p.Specs, func(s result.Spec) bool { return s.Rate != 0 })
 }
 
 // Check reports the first thing in the plan that cannot be run.
@@ -56,44 +58,35 @@ func (p Plan) Check(catalog Catalog) error {
 	return nil
 }
 
-// Round is a set of runs, one of each collector, that were made one straight after another.
-type Round struct {
-	// Series is drawn at random for each loop of a comparison, and Number counts from 1 within it.
-	Series string `json:"series"`
-	Number int    `json:"number"`
-	// Sequential says that the results so far decided whether there was another round.
-	Sequential bool `json:"sequential,omitempty"`
-}
-
 // Compare carries out a plan, one run at a time. The collectors take turns, and turns at
 // going first, so that a drift in the machine's speed falls on all alike. One that fails is
 // not run again, and the others go on. [Comparison.Err] tells how it went.
-func Compare(ctx context.Context, plan Plan, run Runner) *Comparison {
-	c := &Comparison{Format: Format, Runs: []*Result{}}
+func Compare(ctx context.Context, plan Plan, run Runner) *result.Comparison {
+	c := &result.Comparison{Format: result.Format, Runs: []*result.Result{}}
 	clock, specs := newBudget(), plan.Specs
-	closed := func(rounds int, _ []Spec) bool { return rounds < plan.Repeat }
+	closed := func(rounds int, _ []result.Spec) bool { return rounds < plan.Repeat }
 	open := closed
 	if plan.Repeat == 0 {
-		closed = func(rounds int, specs []Spec) bool { return clock.wantsClosedRound(rounds, specs, c.Runs) }
+		closed = func(rounds int, specs []result.Spec) bool { return clock.wantsClosedRound(rounds, specs, c.Runs) }
 		open = clock.wantsOpenRound
 	}
 	if plan.choosesRate() {
-		if specs = c.rounds(ctx, specs, run, plan.Repeat == 0, closed); len(specs) > 0 {
+		if specs = runRounds(ctx, c, specs, run, plan.Repeat == 0, closed); len(specs) > 0 {
 			specs = atRate(specs, sustainableRate(c.Runs))
 		}
 	}
-	c.rounds(ctx, specs, run, false, open)
+	runRounds(ctx, c, specs, run, false, open)
 	return c
 }
 
-// rounds runs the specs for as long as more says, and returns those that can go on.
-func (c *Comparison) rounds(ctx context.Context, specs []Spec, run Runner, sequential bool, more func(done int, specs []Spec) bool) []Spec {
+// runRounds runs the specs for as long as more says, and returns those that can go on.
+func runRounds(ctx context.Context, c *result.Comparison, specs []result.Spec, run Runner, sequential bool, more func(done int, specs []result.Spec) bool) []result.Spec {
 	series := rand.Text()[:10]
 	for done := 0; len(specs) > 0 && more(done, specs); done++ {
 		first := done % len(specs)
 		for _, spec := range slices.Concat(specs[first:], specs[:first]) {
-			if !c.attempt(ctx, spec, run, Round{series, done + 1, sequential}) {
-				specs = slices.DeleteFunc(slices.Clone(specs), func(s Spec) bool { return s.sameAs(spec) })
+			if !attempt(ctx, c, spec, run, result.Round{Series: series, Number: done + 1, Sequential: sequential}) {
+				specs = slices.DeleteFunc(slices.Clone(specs), func(s result.Spec) bool { return sameRun(s, spec) })
 			}
 			if c.Partial {
 				return nil
@@ -104,10 +97,10 @@ func (c *Comparison) rounds(ctx context.Context, specs []Spec, run Runner, seque
 }
 
 // attempt adds the outcome of one run, and reports whether that ran to its end.
-func (c *Comparison) attempt(ctx context.Context, spec Spec, run Runner, round Round) bool {
-	result, err := run(ctx, spec)
-	if result != nil {
-		result.Round, c.Runs = round, append(c.Runs, result)
+func attempt(ctx context.Context, c *result.Comparison, spec result.Spec, run Runner, round result.Round) bool {
+	measured, err := run(ctx, spec)
+	if measured != nil {
+		measured.Round, c.Runs = round, append(c.Runs, measured)
 	}
 	if errors.Is(err, ErrInterrupted) {
 		c.Partial = true
@@ -117,7 +110,7 @@ func (c *Comparison) attempt(ctx context.Context, spec Spec, run Runner, round R
 	return err == nil
 }
 
-func atRate(specs []Spec, rate float64) []Spec {
+func atRate(specs []result.Spec, rate float64) []result.Spec {
 	specs = slices.Clone(specs)
 	for i := range specs {
 		specs[i].Rate = rate
@@ -130,14 +123,14 @@ func atRate(specs []Spec, rate float64) []Spec {
 
 // sustainableRate returns a rate, of two significant digits, that leaves even the slowest
 // collector of these closed loops time to catch up after a pause. It goes by each one's median.
-func sustainableRate(closed []*Result) float64 {
+func sustainableRate(closed []*result.Result) float64 {
 	rate := float64(maxRate)
-	byCollector := map[string][]*Result{}
+	byCollector := map[string][]*result.Result{}
 	for _, r := range closed {
-		byCollector[Digest(r.Spec)] = append(byCollector[Digest(r.Spec)], r)
+		byCollector[result.Digest(r.Spec)] = append(byCollector[result.Digest(r.Spec)], r)
 	}
 	for _, runs := range byCollector {
-		slices.SortFunc(runs, func(a, b *Result) int { return cmp.Compare(a.Throughput, b.Throughput) })
+		slices.SortFunc(runs, func(a, b *result.Result) int { return cmp.Compare(a.Throughput, b.Throughput) })
 		r := runs[(len(runs)-1)/2]
 		busy := float64(min(r.Mutators, r.Machine.Cores))
 		rate = min(rate, openLoad*busy/(busy/r.Throughput+timingAllowance.Seconds()))
@@ -148,3 +141,6 @@ func sustainableRate(closed []*Result) float64 {
 	unit := math.Pow10(int(math.Log10(rate)) - 1)
 	return math.Floor(rate/unit) * unit
 }
+
+// Runner does one run, with the results and errors of [Catalog.Run].
+type Runner func(context.Context, result.Spec) (*result.Result, error)

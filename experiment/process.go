@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 )
 
@@ -28,24 +30,24 @@ const pipeSize = 64 << 10
 const killDelay = 10 * time.Second
 
 type request struct {
-	Spec     Spec
+	Spec     result.Spec
 	Observed bool
 }
 
 // answer has one field set. A result or a failure is the last.
 type answer struct {
-	Owned     []sched.Core `json:",omitempty"`
-	Began     *time.Time   `json:",omitempty"`
-	Event     *Event       `json:",omitempty"`
-	Latencies *latencies   `json:",omitempty"`
-	Sample    *Sample      `json:",omitempty"`
-	Result    *Result      `json:",omitempty"`
-	Failure   *Failure     `json:",omitempty"`
+	Owned     []sched.Core    `json:",omitempty"`
+	Began     *time.Time      `json:",omitempty"`
+	Event     *metrics.Event  `json:",omitempty"`
+	Latencies *latencies      `json:",omitempty"`
+	Sample    *result.Sample  `json:",omitempty"`
+	Result    *result.Result  `json:",omitempty"`
+	Failure   *result.Failure `json:",omitempty"`
 }
 
 type latencies struct {
-	Until       Seconds
-	Nanoseconds Histogram
+	Until       result.Seconds
+	Nanoseconds result.Histogram
 }
 
 // Process does each run in a process of its own, so that none inherits
@@ -63,7 +65,7 @@ type Process struct {
 }
 
 // Run is [Catalog.RunAlone] in a new process. A run that fails gives a [*Failure].
-func (p Process) Run(ctx context.Context, spec Spec, observer Observer) (*Result, error) {
+func (p Process) Run(ctx context.Context, spec result.Spec, observer result.Observer) (*result.Result, error) {
 	answers, childEnd, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -112,7 +114,7 @@ func (p Process) start(ctx context.Context, r request, answers *os.File) (*exec.
 }
 
 // relay passes a child's answers to the observer, and returns the last.
-func (p Process) relay(answers io.Reader, observer Observer) answer {
+func (p Process) relay(answers io.Reader, observer result.Observer) answer {
 	for decoder := json.NewDecoder(bufio.NewReaderSize(answers, pipeSize)); ; {
 		var a answer
 		switch err := decoder.Decode(&a); {
@@ -152,14 +154,14 @@ func (c Catalog) RunForParent(ctx context.Context) error {
 	answers := os.NewFile(answerDescriptor, "answers")
 	defer answers.Close()
 	toParent := uplink{bufio.NewWriterSize(answers, pipeSize)}
-	var observer Observer
+	var observer result.Observer
 	if r.Observed {
 		observer = toParent
 	}
-	result, err := c.run(ctx, r.Spec, observer, true, func(own []sched.Core) { _ = toParent.send(answer{Owned: own}) })
-	last := answer{Result: result}
+	measured, err := c.run(ctx, r.Spec, observer, true, func(own []sched.Core) { _ = toParent.send(answer{Owned: own}) })
+	last := answer{Result: measured}
 	if err != nil && !errors.Is(err, ErrInterrupted) {
-		last = answer{Failure: &Failure{Kind: KindOf(err), Message: err.Error()}}
+		last = answer{Failure: &result.Failure{Kind: KindOf(err), Message: err.Error()}}
 	}
 	// A broken pipe means that the parent was killed, and nobody is left to tell.
 	if err := toParent.send(last); !errors.Is(err, syscall.EPIPE) {
@@ -174,11 +176,11 @@ type uplink struct{ pipe *bufio.Writer }
 func (u uplink) Begin(started time.Time) { _ = u.send(answer{Began: &started}) }
 
 // Event leaves the event for the next sample to send: waking the parent for each would slow the run.
-func (u uplink) Event(e Event) { _ = json.NewEncoder(u.pipe).Encode(answer{Event: &e}) }
+func (u uplink) Event(e metrics.Event) { _ = json.NewEncoder(u.pipe).Encode(answer{Event: &e}) }
 
-func (u uplink) Sample(s Sample) { _ = u.send(answer{Sample: &s}) }
+func (u uplink) Sample(s result.Sample) { _ = u.send(answer{Sample: &s}) }
 
-func (u uplink) Latencies(until Seconds, h Histogram) {
+func (u uplink) Latencies(until result.Seconds, h result.Histogram) {
 	_ = u.send(answer{Latencies: &latencies{until, h}})
 }
 

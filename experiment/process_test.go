@@ -11,6 +11,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
 
@@ -26,7 +27,7 @@ func childWorkloads() []workload.Workload {
 	)
 }
 
-func runChild(ctx context.Context, t *testing.T, s experiment.Spec, observer experiment.Observer) (*experiment.Result, string, error) {
+func runChild(ctx context.Context, t *testing.T, s result.Spec, observer result.Observer) (*result.Result, string, error) {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
@@ -55,7 +56,7 @@ func TestAChildStreamsAndCanBeInterrupted(t *testing.T) {
 
 func TestAChildsFailureKeepsItsKind(t *testing.T) {
 	r, _, err := runChild(t.Context(), t, spec("g1", "ring", 100_000, 1, 1), nil)
-	if r != nil || experiment.KindOf(err) != experiment.OutOfMemory || !strings.Contains(err.Error(), "live of 32MiB") {
+	if r != nil || experiment.KindOf(err) != result.OutOfMemory || !strings.Contains(err.Error(), "live of 32MiB") {
 		t.Errorf("%+v, %v", r, err)
 	}
 }

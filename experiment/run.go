@@ -12,6 +12,7 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 	"example.com/gclab/workload"
 )
@@ -21,7 +22,7 @@ import (
 //
 // If ctx ends first, Run returns a partial result and [ErrInterrupted]. With
 // any other error there is no result.
-func (c Catalog) Run(ctx context.Context, spec Spec, observer Observer) (*Result, error) {
+func (c Catalog) Run(ctx context.Context, spec result.Spec, observer result.Observer) (*result.Result, error) {
 	if spec.Cores != 0 {
 		return nil, errors.New("only a run that has its process to itself can keep to some cores: use RunAlone or a Process")
 	}
@@ -30,12 +31,12 @@ func (c Catalog) Run(ctx context.Context, spec Spec, observer Observer) (*Result
 
 // RunAlone is Run for a process that has nothing else to do meanwhile. It
 // gives the run's threads their cores, as [sched.Dedicate] describes.
-func (c Catalog) RunAlone(ctx context.Context, spec Spec, observer Observer) (*Result, error) {
+func (c Catalog) RunAlone(ctx context.Context, spec result.Spec, observer result.Observer) (*result.Result, error) {
 	return c.run(ctx, spec, observer, true, nil)
 }
 
 // run tells placed, if that is set, which cores the mutators own.
-func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bool, placed func(own []sched.Core)) (*Result, error) {
+func (c Catalog) run(ctx context.Context, spec result.Spec, observer result.Observer, alone bool, placed func(own []sched.Core)) (*result.Result, error) {
 	design, w, err := c.resolve(spec)
 	if err != nil {
 		return nil, err
@@ -49,7 +50,7 @@ func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bo
 	r := &run{spec: spec, scheduler: scheduler, timed: &timedPart{observer: observer}, tallies: make([]tally, spec.Mutators)}
 	r.parts = make([]workload.Part, spec.Mutators)
 	r.heapMap.Spaces = design.Spaces
-	config := spec.config()
+	config := configOf(spec.Settings)
 	config.Sink, config.Scheduler = r.timed.record, scheduler
 	if r.heap, err = collector.Start(design, config); err != nil {
 		return nil, err
@@ -61,25 +62,25 @@ func (c Catalog) run(ctx context.Context, spec Spec, observer Observer, alone bo
 		r.latencies = newLatencyLog(spec.Mutators, r.timed)
 	}
 	err = r.execute(ctx, w)
-	result := r.result(design, err != nil) // an observer is owed the totals of a failed run too
+	measured := r.result(design, err != nil) // an observer is owed the totals of a failed run too
 	if errors.Is(err, collector.ErrClosed) {
-		return result, ErrInterrupted
+		return measured, ErrInterrupted
 	}
-	if err != nil && collector.Corrupts(spec.Inject) && KindOf(err) == OtherFailure {
-		return nil, &Failure{Kind: Corruption, Message: "the program stumbled on a damaged heap: " + err.Error()}
+	if err != nil && collector.Corrupts(spec.Inject) && KindOf(err) == result.OtherFailure {
+		return nil, &result.Failure{Kind: result.Corruption, Message: "the program stumbled on a damaged heap: " + err.Error()}
 	}
 	if err != nil {
 		return nil, err
 	}
 	if w.Figures != nil {
-		result.Figures = w.Figures(r.parts)
+		measured.Figures = savedFigures(w.Figures(r.parts))
 	}
-	return result, nil
+	return measured, nil
 }
 
 // run is one run in progress.
 type run struct {
-	spec      Spec
+	spec      result.Spec
 	scheduler *sched.Scheduler
 	heap      *collector.Runtime
 	timed     *timedPart
@@ -87,8 +88,8 @@ type run struct {
 	tallies   []tally
 	parts     []workload.Part
 	// heapMap and spaces, the last survey, are the watcher's.
-	heapMap HeapMap
-	spaces  map[string]Occupancy
+	heapMap result.HeapMap
+	spaces  map[string]result.Occupancy
 	// start and stop stand on either side of the timed part.
 	start, stop *gate
 }
@@ -96,7 +97,7 @@ type run struct {
 // execute runs the mutators and closes the heap. Closing is also how a failure
 // or an interrupt ends them: each unwinds at its next safepoint, in any part.
 func (r *run) execute(ctx context.Context, w workload.Workload) error {
-	r.start = newGate(r.spec.Mutators, func() { r.timed.begin(r.heap, r.spec.timeLimit()) })
+	r.start = newGate(r.spec.Mutators, func() { r.timed.begin(r.heap, timeLimitOf(r.spec.Settings)) })
 	r.stop = newGate(r.spec.Mutators, func() { r.timed.end(r.heap) })
 
 	mutators, ctx := errgroup.WithContext(ctx)
@@ -132,20 +133,17 @@ func (r *run) prepare(w workload.Workload) (program workload.Program, err error)
 	return program, err
 }
 
-// MutatorName returns what events call a run's mutator i.
-func MutatorName(i int) string { return fmt.Sprintf("mutator %d", i) }
-
 // mutate is the whole life of mutator i.
 func (r *run) mutate(i int, program workload.Program) error {
 	seat := r.scheduler.BecomeMutator(i, r.spec.Rate > 0)
-	return r.heap.Run(MutatorName(i), func(m *mutator.Mutator) error {
+	return r.heap.Run(result.MutatorName(i), func(m *mutator.Mutator) error {
 		part := program(m, workload.NewRandom(r.spec.Seed+uint64(i)))
 		r.parts[i] = part
 		tally, loop := &r.tallies[i], r.loop(m, i, seat)
 		warm := loop.warmUp(part, r.spec.WarmUp)
 		r.start.pass(m, r.heap.Done())
 		endFaults := r.injectFaults(m, i)
-		loop.drive(part, r.spec.WarmUp, r.spec.quota(i), &r.timed.expired, tally)
+		loop.drive(part, r.spec.WarmUp, quotaOf(r.spec.Settings, i), &r.timed.expired, tally)
 		endFaults()
 		r.stop.pass(m, r.heap.Done())
 		if i == 0 {
@@ -161,50 +159,50 @@ func (r *run) loop(m *mutator.Mutator, i int, seat *sched.Seat) loop {
 		return closedLoop{}
 	}
 	return &openLoop{
-		m: m, timetable: r.spec.timetable(i), lane: r.latencies.lanes[i], closed: r.heap.Done(), seat: seat,
+		m: m, timetable: timetableOf(r.spec.Settings, i), lane: r.latencies.lanes[i], closed: r.heap.Done(), seat: seat,
 		alarm: time.NewTimer(maxDuration),
 	}
 }
 
-func (r *run) result(design collector.Design, partial bool) *Result {
-	result := &Result{
-		Format: Format, Spec: r.spec, Partial: partial,
+func (r *run) result(design collector.Design, partial bool) *result.Result {
+	measured := &result.Result{
+		Format: result.Format, Spec: r.spec, Partial: partial,
 		OptionsInForce: map[string]string{}, Build: ThisBuild(), Machine: thisMachine(r.scheduler.Cores()),
-		Placement: r.scheduler.Placement(), ReferenceBytes: design.ReferenceSize(r.spec.config()),
+		Placement: result.Placement(r.scheduler.Placement()), ReferenceBytes: design.ReferenceSize(configOf(r.spec.Settings)),
 	}
-	result.ParallelWorkers, result.ConcurrentWorkers = r.heap.Workers()
+	measured.ParallelWorkers, measured.ConcurrentWorkers = r.heap.Workers()
 	for _, option := range design.Settings() {
-		result.OptionsInForce[option.Name()] = cmp.Or(r.spec.Options[option.Name()], option.Default())
+		measured.OptionsInForce[option.Name()] = cmp.Or(r.spec.Options[option.Name()], option.Default())
 	}
 	if !r.timed.began() {
-		return result
+		return measured
 	}
 	totals := r.sample(r.timed.last)
-	r.timed.report(result, totals)
+	r.timed.report(measured, totals)
 	if len(r.heapMap.Frames) > 0 {
-		result.HeapMap = &HeapMap{Spaces: r.heapMap.Spaces, Frames: r.heapMap.Frames}
+		measured.HeapMap = &result.HeapMap{Spaces: r.heapMap.Spaces, Frames: r.heapMap.Frames}
 	}
 	var checksum uint64
 	for i := range r.tallies {
 		checksum += r.tallies[i].checksum
-		result.MutatorOperations = append(result.MutatorOperations, r.tallies[i].operations.Load())
+		measured.MutatorOperations = append(measured.MutatorOperations, r.tallies[i].operations.Load())
 	}
-	result.Throughput = float64(result.Operations) / float64(result.Seconds)
+	measured.Throughput = float64(measured.Operations) / float64(measured.Seconds)
 	if r.latencies != nil {
 		r.latencies.flush(totals.At)
-		result.Latency = NewLatency(r.latencies.all)
-		r.latencies.explain(result, r.timed.first.at)
+		measured.Latency = result.NewLatency(r.latencies.all)
+		r.latencies.explain(measured, r.timed.first.at)
 	}
-	r.timed.tell(func(o Observer) { o.Sample(totals) })
+	r.timed.tell(func(o result.Observer) { o.Sample(totals) })
 	if !partial {
-		result.Checksum = fmt.Sprintf("%016x", checksum)
-		for i, done := range result.MutatorOperations {
+		measured.Checksum = fmt.Sprintf("%016x", checksum)
+		for i, done := range measured.MutatorOperations {
 			if r.latencies != nil {
-				result.Missed += r.spec.quota(i) - done
+				measured.Missed += quotaOf(r.spec.Settings, i) - done
 			}
 		}
 	}
-	return result
+	return measured
 }
 
 // gate holds mutators until all have come.

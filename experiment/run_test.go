@@ -15,6 +15,7 @@ import (
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 )
 
 func TestBothLoopsGiveJavasChecksum(t *testing.T) {
@@ -42,18 +43,18 @@ func TestOnlyTheTimedPartCounts(t *testing.T) {
 		collect(m)
 	}
 	s := script{setUp: allocateAndCollect, finish: allocateAndCollect, op: func(m *mutator.Mutator, _ uint64) { collect(m) }}
-	r, err := s.run(t.Context(), nil, func(s *experiment.Spec) { s.Ops = 3 })
+	r, err := s.run(t.Context(), nil, func(s *result.Spec) { s.Ops = 3 })
 	if err != nil {
 		t.Fatal(err)
 	}
 	var full int
 	var total time.Duration
 	for _, e := range r.Events.Of(metrics.Pause) {
-		total += e.Seconds.Duration()
+		total += e.Duration
 		if e.Name == "Pause Full" {
 			full++
 		}
-		if e.Start < 0 || (e.Start+e.Seconds).Duration() > r.Seconds.Duration() {
+		if result.Elapsed(e.Start) < 0 || e.End().After(r.Seconds.Moment()) {
 			t.Errorf("%+v is outside the timed %v", e, r.Seconds)
 		}
 	}
@@ -76,7 +77,7 @@ func TestNoMutatorBeginsAPartEarly(t *testing.T) {
 		},
 		finish: func(*mutator.Mutator) { early.Add(mutators*ops - done.Load()) },
 	}
-	if _, err := s.run(t.Context(), nil, func(s *experiment.Spec) { s.Mutators, s.Ops = mutators, ops }); err != nil || early.Load() != 0 {
+	if _, err := s.run(t.Context(), nil, func(s *result.Spec) { s.Mutators, s.Ops = mutators, ops }); err != nil || early.Load() != 0 {
 		t.Errorf("error %v; %d early steps", err, early.Load())
 	}
 }
@@ -87,7 +88,7 @@ func TestAFreezeCountsAgainstEveryOperationThatItHeldUp(t *testing.T) {
 			time.Sleep(200 * time.Millisecond)
 		}
 	}}
-	r, err := s.run(t.Context(), nil, func(s *experiment.Spec) { s.Ops, s.Rate = 190, 1000 })
+	r, err := s.run(t.Context(), nil, func(s *result.Spec) { s.Ops, s.Rate = 190, 1000 })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,22 +99,22 @@ func TestAFreezeCountsAgainstEveryOperationThatItHeldUp(t *testing.T) {
 }
 
 func TestADurationEndsEitherLoop(t *testing.T) {
-	closed, err := script{}.run(t.Context(), nil, func(s *experiment.Spec) { s.Ops, s.Duration = 0, 0.05 })
+	closed, err := script{}.run(t.Context(), nil, func(s *result.Spec) { s.Ops, s.Duration = 0, 0.05 })
 	if err != nil || closed.Seconds < 0.05 || closed.Partial {
 		t.Fatalf("closed loop: %+v, %v", closed, err)
 	}
 	// One core or many, this rate is beyond reach.
-	overloaded, err := script{}.run(t.Context(), nil, func(s *experiment.Spec) { s.Ops, s.Duration, s.Rate = 0, 10e-3, 1e9 })
+	overloaded, err := script{}.run(t.Context(), nil, func(s *result.Spec) { s.Ops, s.Duration, s.Rate = 0, 10e-3, 1e9 })
 	if err != nil || overloaded.Operations+overloaded.Missed != 1e7 {
 		t.Fatalf("open loop: %+v, %v", overloaded, err)
 	}
-	if experiment.NewPool([]*experiment.Result{overloaded}).Sustained() {
+	if result.NewPool([]*result.Result{overloaded}).Sustained() {
 		t.Error("a billion operations a second counts as sustained")
 	}
 }
 
 func TestAnOpenLoopNeverRunsAhead(t *testing.T) {
-	r, err := script{}.run(t.Context(), nil, func(s *experiment.Spec) { s.Ops, s.Mutators, s.Rate = 5, 4, 200 })
+	r, err := script{}.run(t.Context(), nil, func(s *result.Spec) { s.Ops, s.Mutators, s.Rate = 5, 4, 200 })
 	if err != nil || r.Seconds < 0.1 {
 		t.Errorf("20 operations at 200 a second: %+v, %v", r, err)
 	}
@@ -135,7 +136,7 @@ func TestAnInterruptEndsEveryPart(t *testing.T) {
 			"set-up": {setUp: hang}, "finish": {finish: hang},
 			"timed": {op: func(m *mutator.Mutator, _ uint64) { hang(m) }},
 		}[part]
-		r, err := s.run(ctx, nil, func(s *experiment.Spec) { s.Mutators = 2 })
+		r, err := s.run(ctx, nil, func(s *result.Spec) { s.Mutators = 2 })
 		interrupt()
 		if !errors.Is(err, experiment.ErrInterrupted) || !r.Partial || r.Checksum != "" || r.Measured() != timed {
 			t.Fatalf("%s: %+v, %v", part, r, err)
@@ -156,7 +157,7 @@ func TestAnObserverIsGivenLatenciesAsTheRunGoes(t *testing.T) {
 			collect(m)
 		}
 	}}
-	r, err := s.run(ctx, w, func(s *experiment.Spec) { s.Ops, s.Duration, s.Rate, s.Mutators = 0, 3600, 5000, 2 })
+	r, err := s.run(ctx, w, func(s *result.Spec) { s.Ops, s.Duration, s.Rate, s.Mutators = 0, 3600, 5000, 2 })
 	if !errors.Is(err, experiment.ErrInterrupted) || r.Operations == 0 {
 		t.Fatalf("%+v, %v", r, err)
 	}
@@ -164,9 +165,9 @@ func TestAnObserverIsGivenLatenciesAsTheRunGoes(t *testing.T) {
 }
 
 func TestOneMutatorsFailureEndsTheOthers(t *testing.T) {
-	for kind, fail := range map[experiment.FailureKind]func(*mutator.Mutator){
-		experiment.OutOfMemory:  func(m *mutator.Mutator) { m.NewByteArray(int(heap.GiB)) },
-		experiment.OtherFailure: func(*mutator.Mutator) { panic("a bug") },
+	for kind, fail := range map[result.FailureKind]func(*mutator.Mutator){
+		result.OutOfMemory:  func(m *mutator.Mutator) { m.NewByteArray(int(heap.GiB)) },
+		result.OtherFailure: func(*mutator.Mutator) { panic("a bug") },
 	} {
 		var arrivals atomic.Int32
 		s := script{op: func(m *mutator.Mutator, _ uint64) {
@@ -174,7 +175,7 @@ func TestOneMutatorsFailureEndsTheOthers(t *testing.T) {
 				fail(m)
 			}
 		}}
-		r, err := s.run(t.Context(), nil, func(s *experiment.Spec) { s.Mutators, s.Ops = 2, experiment.MaxOps })
+		r, err := s.run(t.Context(), nil, func(s *result.Spec) { s.Mutators, s.Ops = 2, experiment.MaxOps })
 		if r != nil || err == nil || experiment.KindOf(err) != kind {
 			t.Errorf("want %s, got %+v, %v", kind, r, err)
 		}
@@ -182,19 +183,19 @@ func TestOneMutatorsFailureEndsTheOthers(t *testing.T) {
 }
 
 func TestCheckNamesTheCause(t *testing.T) {
-	for want, spoil := range map[string]func(*experiment.Spec){
-		`the nearest is "zgc"`:   func(s *experiment.Spec) { s.Collector = "ZCG" },
-		`the nearest is "trees"`: func(s *experiment.Spec) { s.Workload = "tree" },
-		"a size of 0":            func(s *experiment.Spec) { s.Size = 0 },
-		"1025 mutators":          func(s *experiment.Spec) { s.Mutators = 1025 },
-		"either":                 func(s *experiment.Spec) { s.Duration = 1 },
-		"ops is out of range":    func(s *experiment.Spec) { s.Ops = experiment.MaxOps + 1 },
-		"a duration of -1s":      func(s *experiment.Spec) { s.Ops, s.Duration = 0, -1 },
-		"a rate of NaN":          func(s *experiment.Spec) { s.Rate = math.NaN() },
-		"would take over 24h":    func(s *experiment.Spec) { s.Ops, s.Rate = 100_000, 1 },
-		"a heap of 1KiB":         func(s *experiment.Spec) { s.Heap = heap.KiB },
-		"257 GC workers":         func(s *experiment.Spec) { s.Workers = 257 },
-		"g1.pause-goal":          func(s *experiment.Spec) { s.Options = map[string]string{"g1.pause-goal": "20"} },
+	for want, spoil := range map[string]func(*result.Spec){
+		`the nearest is "zgc"`:   func(s *result.Spec) { s.Collector = "ZCG" },
+		`the nearest is "trees"`: func(s *result.Spec) { s.Workload = "tree" },
+		"a size of 0":            func(s *result.Spec) { s.Size = 0 },
+		"1025 mutators":          func(s *result.Spec) { s.Mutators = 1025 },
+		"either":                 func(s *result.Spec) { s.Duration = 1 },
+		"ops is out of range":    func(s *result.Spec) { s.Ops = experiment.MaxOps + 1 },
+		"a duration of -1s":      func(s *result.Spec) { s.Ops, s.Duration = 0, -1 },
+		"a rate of NaN":          func(s *result.Spec) { s.Rate = math.NaN() },
+		"would take over 24h":    func(s *result.Spec) { s.Ops, s.Rate = 100_000, 1 },
+		"a heap of 1KiB":         func(s *result.Spec) { s.Heap = heap.KiB },
+		"257 GC workers":         func(s *result.Spec) { s.Workers = 257 },
+		"g1.pause-goal":          func(s *result.Spec) { s.Options = map[string]string{"g1.pause-goal": "20"} },
 	} {
 		s := spec("g1", "lru", 10, 10, 1)
 		spoil(&s)

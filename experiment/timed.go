@@ -10,6 +10,7 @@ import (
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 )
 
@@ -17,11 +18,11 @@ import (
 type timedPart struct {
 	// expired tells the loops that their time is up.
 	expired atomic.Bool
-	events  Events
+	events  result.Events
 
 	// telling is held while the observer is called.
 	telling   sync.Mutex
-	observer  Observer
+	observer  result.Observer
 	announced bool
 
 	// mu is held while either end reads the clock, so that the sink, which runs
@@ -29,7 +30,7 @@ type timedPart struct {
 	mu              sync.Mutex
 	first, last     reading
 	peak, final     heap.Size
-	goFirst, goLast GoCollector
+	goFirst, goLast result.GoCollector
 	alarm           *time.Timer
 }
 
@@ -98,7 +99,7 @@ func (t *timedPart) bounds() (from, to time.Time) {
 }
 
 // tell calls the observer, if there is one, after the timed part has begun. No mutator calls it.
-func (t *timedPart) tell(call func(Observer)) {
+func (t *timedPart) tell(call func(result.Observer)) {
 	if t.observer == nil {
 		return
 	}
@@ -112,24 +113,32 @@ func (t *timedPart) tell(call func(Observer)) {
 }
 
 // record is the heap's sink.
-func (t *timedPart) record(measured metrics.Event) {
+func (t *timedPart) record(event metrics.Event) {
 	from, to := t.bounds()
-	measured, inside := clip(measured, from, to)
+	event, inside := clip(event, from, to)
 	if !inside {
 		return
 	}
-	event := newEvent(measured, from)
+	shifts := event.Shifts
+	event.Start, event.Shifts = onRunClock(event.Start, from), nil // they are too many for a result to keep
 	t.events = append(t.events, event)
-	t.tell(func(o Observer) {
-		event.Shifts = newShifts(measured.Shifts, from)
+	t.tell(func(o result.Observer) {
+		for _, s := range shifts {
+			if s.End.After(from) {
+				event.Shifts = append(event.Shifts, metrics.Shift{Worker: s.Worker, Start: onRunClock(s.Start, from), End: onRunClock(s.End, from)})
+			}
+		}
 		o.Event(event)
 	})
 }
 
+// onRunClock counts a time from the start of the timed part, which is the zero time.
+func onRunClock(at, start time.Time) time.Time { return time.Time{}.Add(max(0, at.Sub(start))) }
+
 // clip reports whether an event ended between from and to, and cuts off any
 // part before from. A zero time is one that has not come yet.
 func clip(event metrics.Event, from, to time.Time) (clipped metrics.Event, inside bool) {
-	end := event.Start.Add(event.Duration)
+	end := event.End()
 	if from.IsZero() || !end.After(from) || (!to.IsZero() && end.After(to)) {
 		return event, false
 	}
@@ -141,14 +150,14 @@ func clip(event metrics.Event, from, to time.Time) (clipped metrics.Event, insid
 }
 
 // report fills in a result, once the heap has closed.
-func (t *timedPart) report(result *Result, totals Sample) {
-	result.Started, result.Seconds, result.Operations = t.first.at.UTC(), totals.At, totals.Operations
-	result.CollectorCPU, result.MutatorCPU = &totals.CollectorCPU, &totals.MutatorCPU
-	result.PeakHeap, result.FinalHeap, result.Counters, result.Gauges = t.peak, t.final, totals.Counters, totals.Gauges
-	result.Verification = SecondsOf(t.last.verifying - t.first.verifying)
-	result.GoCollector = new(t.goLast.plus(-1, t.goFirst))
-	result.Events = append(Events{}, t.events...)
-	result.Events.Sort()
+func (t *timedPart) report(measured *result.Result, totals result.Sample) {
+	measured.Started, measured.Seconds, measured.Operations = t.first.at.UTC(), totals.At, totals.Operations
+	measured.CollectorCPU, measured.MutatorCPU = &totals.CollectorCPU, &totals.MutatorCPU
+	measured.PeakHeap, measured.FinalHeap, measured.Counters, measured.Gauges = t.peak, t.final, totals.Counters, totals.Gauges
+	measured.Verification = result.SecondsOf(t.last.verifying - t.first.verifying)
+	measured.GoCollector = new(t.goLast.Since(t.goFirst))
+	measured.Events = append(result.Events{}, t.events...)
+	measured.Events.Sort()
 	pauses, waits, stalls := t.events.Summaries()
-	result.Pauses, result.SafepointWaits, result.Stalls = &pauses, &waits, &stalls
+	measured.Pauses, measured.SafepointWaits, measured.Stalls = &pauses, &waits, &stalls
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/gclab/result"
 	"example.com/gclab/sched"
 )
 
@@ -19,12 +20,12 @@ const (
 // Within returns a runner that stops a run at a time limit, set-up included, as [TimedOut]. Time in
 // which the run was suspended does not count. Such a run is done again, since its figures would hold that time.
 func (run Runner) Within(limit time.Duration) Runner {
-	return func(ctx context.Context, spec Spec) (*Result, error) {
+	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {
 		for attempt := 1; ; attempt++ {
 			limited, cancel := context.WithCancel(ctx)
 			began, watched := time.Now(), make(chan timeWatch)
 			go func() { watched <- watchTime(limited, began, limit, cancel) }()
-			result, err := run(limited, spec)
+			measured, err := run(limited, spec)
 			cancel()
 			switch watch := <-watched; {
 			case ctx.Err() != nil:
@@ -32,10 +33,10 @@ func (run Runner) Within(limit time.Duration) Runner {
 				continue
 			case watch.suspended:
 				return nil, fmt.Errorf("it was suspended in each of %d attempts, and its figures would hold that time", mostAttempts)
-			case watch.expired && err != nil && KindOf(err) == OtherFailure:
+			case watch.expired && err != nil && KindOf(err) == result.OtherFailure:
 				return nil, TimeOut(limit)
 			}
-			return result, err
+			return measured, err
 		}
 	}
 }
@@ -67,6 +68,6 @@ func watchTime(ctx context.Context, began time.Time, limit time.Duration, expire
 }
 
 // TimeOut returns the failure of a run that reached a limit.
-func TimeOut(limit time.Duration) *Failure {
-	return &Failure{Kind: TimedOut, Message: fmt.Sprintf("stopped at the time limit of %v", limit)}
+func TimeOut(limit time.Duration) *result.Failure {
+	return &result.Failure{Kind: result.TimedOut, Message: fmt.Sprintf("stopped at the time limit of %v", limit)}
 }

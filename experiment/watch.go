@@ -3,6 +3,9 @@ package experiment
 import (
 	"context"
 	"time"
+
+	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // Samples begin close together, so that a short run has a heap map too, and
@@ -35,22 +38,22 @@ func (r *run) watch(ctx context.Context) {
 		}
 		r.spaces = occupancies(extents)
 		sample := r.sample(now)
-		r.heapMap.add(sample.At, extents)
+		r.heapMap.Add(sample.At, extents)
 		if r.latencies != nil {
 			r.latencies.poll(sample.At)
 		}
-		r.timed.tell(func(o Observer) { o.Sample(sample) })
+		r.timed.tell(func(o result.Observer) { o.Sample(sample) })
 		interval = min(max(sample.At.Duration()/intervalShare, shortestInterval), longestInterval)
 	}
 }
 
 // sample returns what has changed between the start of the timed part and a reading.
-func (r *run) sample(now reading) Sample {
+func (r *run) sample(now reading) result.Sample {
 	first := r.timed.first
 	collectorCPU := now.collectorCPU - first.collectorCPU
-	s := Sample{
-		At: SecondsOf(max(now.at.Sub(first.at), time.Nanosecond)), Spaces: r.spaces,
-		CollectorCPU: SecondsOf(collectorCPU), MutatorCPU: SecondsOf(max(0, now.processCPU-first.processCPU-collectorCPU)),
+	s := result.Sample{
+		At: result.SecondsOf(max(now.at.Sub(first.at), time.Nanosecond)), Spaces: r.spaces,
+		CollectorCPU: result.SecondsOf(collectorCPU), MutatorCPU: result.SecondsOf(max(0, now.processCPU-first.processCPU-collectorCPU)),
 		Counters: map[string]uint64{}, Gauges: now.gauges,
 	}
 	for name, total := range now.counters {
@@ -60,4 +63,13 @@ func (r *run) sample(now reading) Sample {
 		s.Operations += r.tallies[i].operations.Load()
 	}
 	return s
+}
+
+func occupancies(extents []metrics.Extent) map[string]result.Occupancy {
+	spaces := map[string]result.Occupancy{}
+	for _, e := range extents {
+		o := spaces[e.Space]
+		spaces[e.Space] = result.Occupancy{Committed: o.Committed + e.Size, Used: o.Used + e.Used, Live: o.Live + e.Live}
+	}
+	return spaces
 }

@@ -10,9 +10,9 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/g1"
-	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 func compressingDesign() collector.Design {
@@ -67,10 +67,10 @@ func TestASweepResumesOnlyRunsOfTheSameWidth(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		run := func(ctx context.Context, s experiment.Spec) (*experiment.Result, error) {
+		run := func(ctx context.Context, s result.Spec) (*result.Result, error) {
 			return catalog().Run(ctx, s, nil)
 		}
-		err = s.Run(t.Context(), run, func(experiment.Spec) {})
+		err = s.Run(t.Context(), run, func(result.Spec) {})
 		var widths []heap.Size
 		for _, r := range s.Outcomes.Runs[done:] {
 			widths = append(widths, r.ReferenceBytes)

@@ -6,24 +6,24 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // finish makes a log of what the run has gathered.
 func (r *run) finish() *Log {
 	r.settle(len(r.pending))
-	result := r.Result
-	result.Collector = strings.TrimSuffix("hotspot-"+r.collector, "-")
-	result.Workload = filepath.Base(family(r.Files[0]))
+	measured := r.Result
+	measured.Collector = strings.TrimSuffix("hotspot-"+r.collector, "-")
+	measured.Workload = filepath.Base(family(r.Files[0]))
 	origin := r.placeInTime()
 
-	result.Events, r.OtherSafepoints = r.found.events(origin), r.others.events(origin)
-	pauses, waits, stalls := result.Events.Summaries()
-	if result.Pauses = &pauses; r.SafepointTimed == pauses.Count {
-		result.SafepointWaits = &waits
+	measured.Events, r.OtherSafepoints = r.found.events(origin), r.others.events(origin)
+	pauses, waits, stalls := measured.Events.Summaries()
+	if measured.Pauses = &pauses; r.SafepointTimed == pauses.Count {
+		measured.SafepointWaits = &waits
 	}
 	if r.holdsStalls {
-		result.Stalls = &stalls
+		measured.Stalls = &stalls
 	}
 
 	if !r.announced && r.firstID > 0 {
@@ -40,9 +40,9 @@ func (r *run) placeInTime() *time.Duration {
 	}
 	origin := min(r.earliest, r.found.earliest, r.others.earliest)
 	for i := range r.Heap {
-		r.Heap[i].End -= experiment.SecondsOf(origin)
+		r.Heap[i].End -= result.SecondsOf(origin)
 	}
-	r.Result.Seconds = experiment.SecondsOf(r.latest - origin)
+	r.Result.Seconds = result.SecondsOf(r.latest - origin)
 	if !r.started.IsZero() {
 		r.Result.Started = r.started.Add(origin)
 	}

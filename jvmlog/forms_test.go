@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // totals is what must not depend on how a log was decorated, saved or mixed.
@@ -58,7 +59,7 @@ func TestEveryClockGivesTheSameTimes(t *testing.T) {
 	for clock := range 7 {
 		got := read(t, replace(text, fmt.Sprintf(`^(?:\[.*?\]){%d}(\[.*?\]).*?\] `, clock), "$1 ")).Result
 		apart := func(a, b float64) bool { return max(a-b, b-a) > 0.002 }
-		if apart(float64(got.Seconds), float64(want.Seconds)) || apart(float64(got.Events[3].Start), float64(want.Events[3].Start)) {
+		if apart(float64(got.Seconds), float64(want.Seconds)) || apart(float64(result.Elapsed(got.Events[3].Start)), float64(result.Elapsed(want.Events[3].Start))) {
 			t.Errorf("clock %d: %v s with a start at %v, want %v and %v", clock, got.Seconds, got.Events[3].Start, want.Seconds, want.Events[3].Start)
 		}
 		if dated := clock == 0 || clock == 1 || clock == 3; got.Started.IsZero() == dated || dated && apart(got.Started.Sub(want.Started).Seconds(), 0) {
@@ -144,7 +145,7 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("%+v in %v s, with the notes %q: %v", r.Pauses, r.Seconds, log.Notes(), err)
 			}
 			for i, e := range r.Events {
-				if e.Start < r.Events[max(0, i-1)].Start || e.Start < 0 || e.SafepointWait > e.Seconds || e.Kind == metrics.Pause && !strings.Contains(e.Name, "Pause") {
+				if e.Start.Before(r.Events[max(0, i-1)].Start) || result.Elapsed(e.Start) < 0 || e.SafepointWait > e.Duration || e.Kind == metrics.Pause && !strings.Contains(e.Name, "Pause") {
 					t.Errorf("event %d is %+v", i, e)
 				}
 			}

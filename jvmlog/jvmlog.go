@@ -13,8 +13,8 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 // maxLine bounds the length of a line, a program's own output included.
@@ -35,28 +35,28 @@ type Log struct {
 	// workload. Seconds is 0 if the lines have no times. Stalls is nil except under
 	// ZGC, and SafepointWaits unless every pause has its safepoint. An event whose
 	// line gives no heap use has 0 both before and after.
-	Result *experiment.Result
+	Result *result.Result
 	// Files are in the order in which they were written.
 	Files []string
 	// Version is the JVM's, if the log gives it.
 	Version string
 	// Heap is every reading of the heap's use, also those of ZGC's cycles, which are not events.
-	Heap []experiment.HeapUse
+	Heap []result.HeapUse
 	// SafepointTimed counts the pauses that last their safepoint's total. The others
 	// last what the collector logged, which leaves out the time to safepoint.
 	SafepointTimed int64
 	// OtherSafepoints stopped the program for something other than collection. They are not in Result.
-	OtherSafepoints experiment.Events
+	OtherSafepoints result.Events
 	Unread          Unread
 	// Gaps says what is known to be missing from the log.
 	Gaps []string
 }
 
 // Annotated returns the result with all that a report must know of its log.
-func (l *Log) Annotated() *experiment.Result {
+func (l *Log) Annotated() *result.Result {
 	r := *l.Result
-	r.Format = experiment.Format
-	r.Log = &experiment.LogSource{Name: family(l.Files[0]), Version: l.Version, Notes: l.Notes(), Heap: l.Heap}
+	r.Format = result.Format
+	r.Log = &result.LogSource{Name: family(l.Files[0]), Version: l.Version, Notes: l.Notes(), Heap: l.Heap}
 	return &r
 }
 

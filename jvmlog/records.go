@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // A label is the words of an event.
@@ -57,16 +57,16 @@ func (r *records) add(kind metrics.Kind, p phase) {
 }
 
 // events returns the records in full, in the order of their starts. They start at 0 if there is no origin.
-func (r *records) events(origin *time.Duration) experiment.Events {
-	events := slices.Grow(experiment.Events(nil), r.count)
+func (r *records) events(origin *time.Duration) result.Events {
+	events := slices.Grow(result.Events(nil), r.count)
 	for _, block := range r.blocks {
 		for _, e := range block {
 			events = events[:len(events)+1]
 			to, l := &events[len(events)-1], &r.labels[e.label]
 			// The numbers go first. Go's write barrier reads a string before replacing it, and a fresh page would then fault twice.
-			to.Start = experiment.SecondsOf(e.start - *cmp.Or(origin, &e.start))
-			to.Seconds, to.SafepointWait = experiment.SecondsOf(e.length), experiment.SecondsOf(e.wait)
+			to.Duration, to.SafepointWait = e.length, e.wait
 			to.Collection, to.UsedBefore, to.UsedAfter, to.EvacuationFailed = int(e.id)+1, e.before, e.after, l.evacuationFailed
+			to.Start = time.Time{}.Add(e.start - *cmp.Or(origin, &e.start))
 			to.Kind, to.Name, to.Cause, to.Thread = l.kind, l.name, l.cause, l.thread
 		}
 	}

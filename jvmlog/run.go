@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // noID is the collection of an event that is part of none. HotSpot counts from 0, and results from 1.
@@ -42,7 +42,7 @@ type run struct {
 
 func newRun() *run {
 	return &run{
-		Log:      Log{Result: &experiment.Result{Format: experiment.Format}},
+		Log:      Log{Result: &result.Result{Format: result.Format}},
 		headings: map[string]heading{}, causes: map[int]string{}, begun: [2]int{noID, noID},
 		firstID: noID, lastID: noID, exhausted: noID, anyConcurrent: noID, markFromRoots: noID,
 	}
@@ -172,13 +172,13 @@ func (r *run) fact(message string) {
 	case words[0] == "CPUs:":
 		r.Result.Machine.Cores, _ = strconv.Atoi(words[3])
 	case message == "Compressed Oops: Disabled":
-		r.Result.ReferenceBytes = experiment.WideReference
+		r.Result.ReferenceBytes = result.WideReference
 	case words[0] == "Compressed":
-		r.Result.ReferenceBytes = experiment.CompressedReference
+		r.Result.ReferenceBytes = result.CompressedReference
 	case words[1] == "address:":
 		r.Result.Heap, _ = parseSize(words[4] + "M")
 		if strings.Contains(message, "Compressed Oops mode") { // all that JDK 11 says of them
-			r.Result.ReferenceBytes = experiment.CompressedReference
+			r.Result.ReferenceBytes = result.CompressedReference
 		}
 	default:
 		r.Result.Heap, _ = parseSize(words[len(words)-1])
@@ -205,6 +205,6 @@ func (r *run) heading(title string) heading {
 }
 
 func (r *run) noteUse(f figures) {
-	r.Heap = append(r.Heap, experiment.HeapUse{End: experiment.SecondsOf(r.now), Before: f.before, After: f.after})
+	r.Heap = append(r.Heap, result.HeapUse{End: result.SecondsOf(r.now), Before: f.before, After: f.after})
 	r.Result.PeakHeap = max(r.Result.PeakHeap, f.before, f.after)
 }

@@ -9,10 +9,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // samples holds what a search of each log shows. Stops are the collector's safepoints, and
@@ -61,15 +62,15 @@ func replace(text, pattern, with string) string {
 func withoutSafepoints(text string) string { return replace(text, `^.*\[safepoint.*\n`, "") }
 
 // sum adds up the numbers that a pattern captures.
-func sum(text, pattern string) (total experiment.Seconds) {
+func sum(text, pattern string) (total result.Seconds) {
 	for _, match := range regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatch(text, -1) {
 		number, _ := strconv.ParseFloat(match[1], 64)
-		total += experiment.Seconds(number)
+		total += result.Seconds(number)
 	}
 	return total
 }
 
-func same(a, b experiment.Seconds) bool { return math.Abs(float64(a-b)) < 1e-9 }
+func same(a, b result.Seconds) bool { return math.Abs(float64(a-b)) < 1e-9 }
 
 func TestEverySafepointIsCountedOnce(t *testing.T) {
 	for name, want := range samples {
@@ -139,12 +140,12 @@ func TestEventsKeepWhatTheirLinesSay(t *testing.T) {
 [2.602s][info][gc] GC(2) Concurrent Cycle 502.000ms
 [3.000s][info][gc,heap,exit] Heap
 `)
-	want := experiment.Events{
+	want := result.Events{
 		{
-			Kind: metrics.Pause, Name: "Pause Full", Cause: "System.gc()", Collection: 2, Start: 0.99, Seconds: 0.03,
-			SafepointWait: 0.002, EvacuationFailed: true, UsedBefore: 22 * heap.MiB, UsedAfter: 5 * heap.MiB,
+			Kind: metrics.Pause, Name: "Pause Full", Cause: "System.gc()", Collection: 2, Start: result.Seconds(0.99).Moment(), Duration: 30 * time.Millisecond,
+			SafepointWait: 2 * time.Millisecond, EvacuationFailed: true, UsedBefore: 22 * heap.MiB, UsedAfter: 5 * heap.MiB,
 		},
-		{Kind: metrics.Concurrent, Name: "Concurrent Mark From Roots", Collection: 3, Start: 1.1, Seconds: 0.5},
+		{Kind: metrics.Concurrent, Name: "Concurrent Mark From Roots", Collection: 3, Start: result.Seconds(1.1).Moment(), Duration: time.Second / 2},
 	}
 	if r := log.Result; !reflect.DeepEqual(r.Events, want) || r.Seconds != 2 || r.Heap != 2*heap.GiB || r.PeakHeap != 23*heap.MiB {
 		t.Errorf("%v s in %v with a peak of %v:\n%+v, want\n%+v", r.Seconds, r.Heap, r.PeakHeap, r.Events, want)

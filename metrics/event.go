@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"example.com/gclab/heap"
-	"example.com/gclab/sched"
 )
 
 // Kind says who lost time to an event. Durations of different kinds never add up.
@@ -39,6 +38,7 @@ type Event struct {
 	// EvacuationFailed says that a pause had to leave some objects in place.
 	EvacuationFailed bool
 
+	// Start is on the machine's clock as it is recorded, and on the run's own in a result.
 	Start    time.Time
 	Duration time.Duration
 	// SafepointWait is the part of a pause spent waiting for threads to stop.
@@ -50,10 +50,16 @@ type Event struct {
 	// UsedBefore and UsedAfter are the heap in use at either end.
 	UsedBefore, UsedAfter heap.Size
 	// CPU is what the whole process used meanwhile. A stall has none.
-	CPU sched.CPU
+	CPU CPU
 	// Shifts are the times in which each worker did its share of any parallel work.
 	Shifts []Shift
 }
+
+// End returns when the event ended.
+func (e Event) End() time.Time { return e.Start.Add(e.Duration) }
+
+// CPU is processor time. As an alias it takes a sched.CPU, and a reader of results still needs no scheduler.
+type CPU = struct{ User, System time.Duration }
 
 // Shift is one worker's share of one parallel task.
 type Shift struct {

@@ -3,9 +3,8 @@ package report
 import (
 	"slices"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
-	"example.com/gclab/workload"
+	"example.com/gclab/result"
 )
 
 func (g *grid) achieved() string { return asText(g.achievements()) }
@@ -13,8 +12,8 @@ func (g *grid) achieved() string { return asText(g.achievements()) }
 // achievements sets what each workload file asked for beside what its first whole run did.
 func (g *grid) achievements() []overview {
 	var all []overview
-	runs := slices.DeleteFunc(slices.Clone(g.runs), func(r *experiment.Result) bool { return len(r.Figures) == 0 })
-	for _, alike := range groupBy(runs, func(r *experiment.Result) string { return phrase(g.traits[r][traitWorkload], g.traits[r][traitSize]) }) {
+	runs := slices.DeleteFunc(slices.Clone(g.runs), func(r *result.Result) bool { return len(r.Figures) == 0 })
+	for _, alike := range groupBy(runs, func(r *result.Result) string { return phrase(g.traits[r][traitWorkload], g.traits[r][traitSize]) }) {
 		o := overview{Title: "What the first run of " + g.traits[alike[0]][traitWorkload] + " did", Headings: []string{"asked", "achieved"}}
 		for _, f := range alike[0].Figures {
 			o.Lines = append(o.Lines, line{Plain(f.Name), []string{inUnit(f.Asked, f.Unit), inUnit(f.Achieved, f.Unit)}})
@@ -24,11 +23,11 @@ func (g *grid) achievements() []overview {
 	return all
 }
 
-func inUnit(value float64, unit workload.Unit) string {
+func inUnit(value float64, unit result.Unit) string {
 	switch unit {
-	case workload.Bytes:
+	case result.Bytes:
 		return heap.Size(value + 0.5).String()
-	case workload.Share:
+	case result.Share:
 		return shareLabel(value)
 	default:
 		return figure(value)

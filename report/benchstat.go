@@ -9,14 +9,14 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 // Benchmarks returns a line for each whole run in Go's benchmark format, which benchstat reads.
 // Its name has the collector, the rate, and each setting in which the runs differ.
-func Benchmarks(c *experiment.Comparison) ([]byte, error) {
-	runs := slices.DeleteFunc(slices.Clone(c.Runs), func(r *experiment.Result) bool { return r.Partial })
+func Benchmarks(c *result.Comparison) ([]byte, error) {
+	runs := slices.DeleteFunc(slices.Clone(c.Runs), func(r *result.Result) bool { return r.Partial })
 	named := map[string]bool{"collector": true, "rate": true}
 	for _, r := range runs {
 		first := parameters(runs[0])
@@ -29,25 +29,25 @@ func Benchmarks(c *experiment.Comparison) ([]byte, error) {
 	var out bytes.Buffer
 	writer := benchfmt.NewWriter(&out)
 	for _, r := range runs {
-		result := &benchfmt.Result{Name: benchfmt.Name(benchmarkName(r, named)), Iters: int(max(r.Operations, 1))}
+		measured := &benchfmt.Result{Name: benchfmt.Name(benchmarkName(r, named)), Iters: int(max(r.Operations, 1))}
 		for _, p := range []parameter{{"goos", r.Machine.OS}, {"goarch", r.Machine.Arch}, {"cpu", r.Machine.CPU}} {
 			if p.value != "" {
-				result.Config = append(result.Config, benchfmt.Config{Key: p.name, Value: []byte(Plain(p.value)), File: true})
+				measured.Config = append(measured.Config, benchfmt.Config{Key: p.name, Value: []byte(Plain(p.value)), File: true})
 			}
 		}
 		for _, m := range measures(r) {
 			if m.measured && m.unit != "" {
-				result.Values = append(result.Values, benchfmt.Value{Value: m.value, Unit: m.unit})
+				measured.Values = append(measured.Values, benchfmt.Value{Value: m.value, Unit: m.unit})
 			}
 		}
-		if err := writer.Write(result); err != nil {
+		if err := writer.Write(measured); err != nil {
 			return nil, err
 		}
 	}
 	return out.Bytes(), nil
 }
 
-func someCollectorHasTwoWidths(runs []*experiment.Result) bool {
+func someCollectorHasTwoWidths(runs []*result.Result) bool {
 	widths := map[string]heap.Size{}
 	for _, r := range runs {
 		if width, seen := widths[r.Collector]; seen && width != r.ReferenceSize() {
@@ -58,7 +58,7 @@ func someCollectorHasTwoWidths(runs []*experiment.Result) bool {
 	return false
 }
 
-func benchmarkName(r *experiment.Result, named map[string]bool) string {
+func benchmarkName(r *result.Result, named map[string]bool) string {
 	word := func(s string) string {
 		return strings.Map(func(c rune) rune {
 			if c == '/' || unicode.IsSpace(c) {

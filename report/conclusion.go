@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 	"example.com/gclab/stats"
 )
 
@@ -13,7 +13,7 @@ import (
 func (g *grid) conclusion() []string {
 	first, last := g.sections[0], g.sections[len(g.sections)-1]
 	if !g.sameWork {
-		logged := slices.ContainsFunc(g.runs, func(r *experiment.Result) bool { return r.Log != nil })
+		logged := slices.ContainsFunc(g.runs, func(r *result.Result) bool { return r.Log != nil })
 		return present(either(logged, "A log does not say what work was done, so the table does not rank these collectors.",
 			"These runs did different work, so the table does not rank their collectors."), either(logged, g.onPauses(), ""))
 	}
@@ -29,7 +29,7 @@ func span(items []string) string {
 }
 
 // ranked returns a section's columns by a rising measure.
-func ranked[T cmp.Ordered](s section, measure func(*experiment.Pool) T) []int {
+func ranked[T cmp.Ordered](s section, measure func(*result.Pool) T) []int {
 	columns := s.columns()
 	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(measure(s.pools[a]), measure(s.pools[b])) })
 	return columns
@@ -71,13 +71,13 @@ func (g *grid) onThroughput(s section) string {
 
 // everyLoop returns a section in which each column has all its pauses and stalls summed up, at whatever rate.
 func (g *grid) everyLoop() section {
-	all := section{pools: make([]*experiment.Pool, len(g.labels))}
-	add := func(to *experiment.Summary, s experiment.Summary) {
+	all := section{pools: make([]*result.Pool, len(g.labels))}
+	add := func(to *result.Summary, s result.Summary) {
 		to.Count, to.Total, to.Max = to.Count+s.Count, to.Total+s.Total, max(to.Max, s.Max)
 	}
 	for _, s := range g.sections {
 		for _, column := range s.columns() {
-			all.pools[column] = cmp.Or(all.pools[column], &experiment.Pool{})
+			all.pools[column] = cmp.Or(all.pools[column], &result.Pool{})
 			add(&all.pools[column].Pauses, s.pools[column].Pauses)
 			add(&all.pools[column].Stalls, s.pools[column].Stalls)
 		}
@@ -88,7 +88,7 @@ func (g *grid) everyLoop() section {
 func (g *grid) onPauses() string {
 	s := g.everyLoop()
 	var longest, never []string
-	for _, column := range ranked(s, func(p *experiment.Pool) experiment.Seconds { return p.Pauses.Max }) {
+	for _, column := range ranked(s, func(p *result.Pool) result.Seconds { return p.Pauses.Max }) {
 		if pauses := s.pools[column].Pauses; pauses.Count > 0 {
 			longest = append(longest, timespan(pauses.Max)+" under "+g.names[column])
 		} else {
@@ -104,7 +104,7 @@ func (g *grid) onPauses() string {
 
 // onStalls returns what the sentence on pauses must add, if anything stalled.
 func (g *grid) onStalls(s section) string {
-	stalled := slices.DeleteFunc(ranked(s, func(p *experiment.Pool) experiment.Seconds { return -p.Stalls.Total }),
+	stalled := slices.DeleteFunc(ranked(s, func(p *result.Pool) result.Seconds { return -p.Stalls.Total }),
 		func(column int) bool { return s.pools[column].Stalls.Count == 0 })
 	if len(stalled) == 0 {
 		return ""

@@ -9,17 +9,17 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // CSV returns a row for each run. What was not measured is an empty cell.
-func CSV(c *experiment.Comparison) ([]byte, error) {
+func CSV(c *result.Comparison) ([]byte, error) {
 	counters := map[string]uint64{}
 	for _, r := range c.Runs {
 		maps.Copy(counters, r.Counters)
 	}
 	names := slices.Sorted(maps.Keys(counters))
-	fields := func(r *experiment.Result) []parameter {
+	fields := func(r *result.Result) []parameter {
 		row := slices.Insert(parameters(r), 1, parameter{"workload", r.Workload})
 		row = append(row, parameter{"started", either(r.Started.IsZero(), "", r.Started.Format(time.RFC3339))},
 			parameter{"partial", strconv.FormatBool(r.Partial)}, parameter{"checksum", either(r.Checksum == "", "", "0x"+r.Checksum)})
@@ -33,7 +33,7 @@ func CSV(c *experiment.Comparison) ([]byte, error) {
 		return row
 	}
 	rows := make([][]string, 1+len(c.Runs))
-	for _, field := range fields(&experiment.Result{}) {
+	for _, field := range fields(&result.Result{}) {
 		rows[0] = append(rows[0], inert(field.name))
 	}
 	for i, r := range c.Runs {

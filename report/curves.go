@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/result"
 	"example.com/gclab/stats"
 )
 
@@ -15,34 +15,34 @@ type quantity struct {
 	name string
 	// tail says that it spans decades.
 	tail bool
-	of   func(*experiment.Pool) stats.Estimate
+	of   func(*result.Pool) stats.Estimate
 }
 
-func perOperation(name string, cost func(*experiment.Result) experiment.Seconds) quantity {
-	return quantity{name: name + " per operation", of: func(p *experiment.Pool) stats.Estimate {
+func perOperation(name string, cost func(*result.Result) result.Seconds) quantity {
+	return quantity{name: name + " per operation", of: func(p *result.Pool) stats.Estimate {
 		if p.CollectorCPU == nil || p.MutatorCPU == nil || p.Slowest == 0 {
 			return stats.Estimate{}
 		}
-		return meanOf(p, func(r *experiment.Result) float64 { return float64(cost(r)) / float64(r.Operations) })
+		return meanOf(p, func(r *result.Result) float64 { return float64(cost(r)) / float64(r.Operations) })
 	}}
 }
 
 // quantities leaves the mutators' time out of an open loop's, since they spin while they wait.
 func quantities(open bool) []quantity {
-	tail := func(name string, of func(*experiment.Pool) experiment.Seconds) quantity {
-		return quantity{name, true, func(p *experiment.Pool) stats.Estimate { return stats.Estimate{Value: float64(of(p))} }}
+	tail := func(name string, of func(*result.Pool) result.Seconds) quantity {
+		return quantity{name, true, func(p *result.Pool) stats.Estimate { return stats.Estimate{Value: float64(of(p))} }}
 	}
 	if open {
 		return []quantity{
-			tail("p99 latency", func(p *experiment.Pool) experiment.Seconds { return p.Latency.P99 }),
-			tail("p99.9 latency", func(p *experiment.Pool) experiment.Seconds { return p.Latency.P999 }),
-			perOperation("Collector CPU", func(r *experiment.Result) experiment.Seconds { return *r.CollectorCPU }),
+			tail("p99 latency", func(p *result.Pool) result.Seconds { return p.Latency.P99 }),
+			tail("p99.9 latency", func(p *result.Pool) result.Seconds { return p.Latency.P999 }),
+			perOperation("Collector CPU", func(r *result.Result) result.Seconds { return *r.CollectorCPU }),
 		}
 	}
 	return []quantity{
-		perOperation("Time", func(r *experiment.Result) experiment.Seconds { return r.Seconds }),
-		perOperation("CPU", func(r *experiment.Result) experiment.Seconds { return *r.CollectorCPU + *r.MutatorCPU }),
-		tail("Longest pause", func(p *experiment.Pool) experiment.Seconds { return p.Pauses.Max }),
+		perOperation("Time", func(r *result.Result) result.Seconds { return r.Seconds }),
+		perOperation("CPU", func(r *result.Result) result.Seconds { return *r.CollectorCPU + *r.MutatorCPU }),
+		tail("Longest pause", func(p *result.Pool) result.Seconds { return p.Pauses.Max }),
 	}
 }
 

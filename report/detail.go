@@ -7,19 +7,19 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // phase summarises the events of one name.
 type phase struct {
 	kind metrics.Kind
 	name string
-	experiment.Summary
+	result.Summary
 }
 
 // byPhase returns the phases kind by kind, in the order of their first starts.
-func byPhase(runs ...*experiment.Result) []phase {
+func byPhase(runs ...*result.Result) []phase {
 	var all []phase
 	for _, kind := range []metrics.Kind{metrics.Pause, metrics.Stall, metrics.Concurrent} {
 		var names []string
@@ -30,19 +30,19 @@ func byPhase(runs ...*experiment.Result) []phase {
 					if lengths[e.Name] == nil {
 						names = append(names, e.Name)
 					}
-					lengths[e.Name] = append(lengths[e.Name], e.Seconds.Duration())
+					lengths[e.Name] = append(lengths[e.Name], e.Duration)
 				}
 			}
 		}
 		for _, name := range names {
-			all = append(all, phase{kind, Plain(name), experiment.Summarise(lengths[name])})
+			all = append(all, phase{kind, Plain(name), result.Summarise(lengths[name])})
 		}
 	}
 	return all
 }
 
 // phases returns a line for each phase.
-func phases(r *experiment.Result) string {
+func phases(r *result.Result) string {
 	p50, _, _, highest := percentiles()
 	t := newTable(cells("Phase", "count", p50.name, highest.name, "total"), 2, 3, 4, 5)
 	var thin bool
@@ -75,11 +75,11 @@ func counters(totals map[string]uint64) string {
 }
 
 // straggler names the thread that kept a pause waiting longest.
-func straggler(events experiment.Events) string {
+func straggler(events result.Events) string {
 	pauses := events.Of(metrics.Pause)
 	if len(pauses) == 0 {
 		return ""
 	}
-	worst := slices.MaxFunc(pauses, func(a, b experiment.Event) int { return cmp.Compare(a.SafepointWait, b.SafepointWait) })
-	return fmt.Sprintf("The longest time to safepoint, %s, was spent waiting for %s.", timespan(worst.SafepointWait), Plain(worst.Thread))
+	worst := slices.MaxFunc(pauses, func(a, b metrics.Event) int { return cmp.Compare(a.SafepointWait, b.SafepointWait) })
+	return fmt.Sprintf("The longest time to safepoint, %s, was spent waiting for %s.", timespan(result.SecondsOf(worst.SafepointWait)), Plain(worst.Thread))
 }

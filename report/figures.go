@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/result"
 )
 
 // Limits that keep a page of many runs small and legible. The table has them all.
@@ -34,7 +34,7 @@ type chapter struct {
 type subject struct {
 	name, load string
 	pen        chart.Pen
-	*experiment.Pool
+	*result.Pool
 }
 
 // subjects returns the columns that are drawn, each under the first of these sections that has it.
@@ -49,7 +49,7 @@ func (g *grid) subjects(sections ...section) []subject {
 }
 
 // Figures returns every figure of a comparison's page. One for which no run has the data is left out.
-func Figures(c *experiment.Comparison) []Figure {
+func Figures(c *result.Comparison) []Figure {
 	var figures []Figure
 	if g := newGrid(c.Runs); g != nil {
 		for _, topic := range g.chapters() {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // absent stands for what was not measured.
@@ -46,7 +46,7 @@ func rounded(value float64) float64 {
 }
 
 // timespan returns a time in the unit that suits it, so that none rounds to zero.
-func timespan(s experiment.Seconds) string {
+func timespan(s result.Seconds) string {
 	if s == 0 {
 		return "0"
 	}
@@ -60,11 +60,11 @@ func timespan(s experiment.Seconds) string {
 	return figure(math.Round(value)) + " ns"
 }
 
-func timeLabel(seconds float64) string { return timespan(experiment.Seconds(seconds)) }
+func timeLabel(seconds float64) string { return timespan(result.Seconds(seconds)) }
 
 func shareLabel(share float64) string { return figure(100*share) + "%" }
 
-func percent(part, whole experiment.Seconds) string {
+func percent(part, whole result.Seconds) string {
 	return figure(100*float64(part/whole)) + "%"
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // grid is runs sorted into columns, by what was run, and sections, by load.
@@ -23,20 +23,20 @@ type grid struct {
 	sameWork bool
 	// varies marks the traits that are not common.
 	varies [traitCount]bool
-	runs   []*experiment.Result
+	runs   []*result.Result
 	shared
 }
 
 // shared is what is worked out once, for a grid and the grids of its works.
 type shared struct {
-	traits map[*experiment.Result]traits
+	traits map[*result.Result]traits
 	// pools are found by the first of their runs.
-	pools map[*experiment.Result]*experiment.Pool
+	pools map[*result.Result]*result.Pool
 }
 
-func (s shared) pool(repeats []*experiment.Result) *experiment.Pool {
+func (s shared) pool(repeats []*result.Result) *result.Pool {
 	if s.pools[repeats[0]] == nil {
-		s.pools[repeats[0]] = experiment.NewPool(repeats)
+		s.pools[repeats[0]] = result.NewPool(repeats)
 	}
 	return s.pools[repeats[0]]
 }
@@ -45,21 +45,21 @@ func (s shared) pool(repeats []*experiment.Result) *experiment.Pool {
 type section struct {
 	rate float64
 	// pools has an entry for each column, nil where nothing was run.
-	pools []*experiment.Pool
+	pools []*result.Pool
 	// overheads is empty unless closed loops of the same work are compared on one machine.
-	overheads map[*experiment.Pool]overhead
+	overheads map[*result.Pool]overhead
 }
 
 // newGrid returns nil if no run measured anything.
-func newGrid(runs []*experiment.Result) *grid {
-	runs = slices.DeleteFunc(slices.Clone(runs), func(r *experiment.Result) bool { return !r.Measured() })
+func newGrid(runs []*result.Result) *grid {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(r *result.Result) bool { return !r.Measured() })
 	if len(runs) == 0 {
 		return nil
 	}
-	return shared{traitsOfAll(runs), map[*experiment.Result]*experiment.Pool{}}.gridOf(runs)
+	return shared{traitsOfAll(runs), map[*result.Result]*result.Pool{}}.gridOf(runs)
 }
 
-func (s shared) gridOf(runs []*experiment.Result) *grid {
+func (s shared) gridOf(runs []*result.Result) *grid {
 	g := &grid{shared: s, common: s.traits[runs[0]], sameWork: true, runs: runs}
 	for _, r := range runs {
 		for i, trait := range s.traits[r] {
@@ -71,13 +71,13 @@ func (s shared) gridOf(runs []*experiment.Result) *grid {
 		}
 	}
 	columns := groupBy(runs, g.identity)
-	byRate := map[float64][]*experiment.Pool{}
+	byRate := map[float64][]*result.Pool{}
 	for column, alike := range columns {
 		g.labels = append(g.labels, g.label(alike[0]))
-		for _, repeats := range groupBy(alike, func(r *experiment.Result) float64 { return r.Rate }) {
+		for _, repeats := range groupBy(alike, func(r *result.Result) float64 { return r.Rate }) {
 			rate := repeats[0].Rate
 			if byRate[rate] == nil {
-				byRate[rate] = make([]*experiment.Pool, len(columns))
+				byRate[rate] = make([]*result.Pool, len(columns))
 			}
 			byRate[rate][column] = s.pool(repeats)
 		}
@@ -96,7 +96,7 @@ func (s shared) gridOf(runs []*experiment.Result) *grid {
 // works returns a grid for the runs of each piece of work, and one for all logs.
 func (g *grid) works() []*grid {
 	var grids []*grid
-	for _, runs := range groupBy(g.runs, func(r *experiment.Result) string {
+	for _, runs := range groupBy(g.runs, func(r *result.Result) string {
 		t := g.traits[r]
 		t[traitLength], t[traitWarmUp] = "", ""
 		return either(r.Log != nil, "", phrase(t[:traitHeap]...))
@@ -125,12 +125,12 @@ type identity struct {
 	traits
 }
 
-func (g *grid) identity(r *experiment.Result) identity {
+func (g *grid) identity(r *result.Result) identity {
 	return identity{r.Collector, strings.Join(assignments(r.Options), "\n"), strings.Join(assignments(r.Inject), "\n"), g.traits[r]}
 }
 
 // label returns the collector of a run, and all that sets its column apart.
-func (g *grid) label(r *experiment.Result) []string {
+func (g *grid) label(r *result.Result) []string {
 	label := append([]string{Plain(r.Collector)}, choices(r.Settings)...)
 	for i, trait := range g.traits[r] {
 		if trait != g.common[i] {
@@ -141,7 +141,7 @@ func (g *grid) label(r *experiment.Result) []string {
 }
 
 // shortNames gives each column its collector alone if that is enough, or for a log its file too, or else its whole label.
-func (g *grid) shortNames(columns [][]*experiment.Result) (names []string) {
+func (g *grid) shortNames(columns [][]*result.Result) (names []string) {
 	withFile := func(label []string) string { return phrase(label[:min(2, len(label))]...) }
 	byCollector, byFile := map[string]int{}, map[string]int{}
 	for _, label := range g.labels {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // barWidth is the length of each histogram's longest bar.
@@ -69,7 +69,7 @@ func (g *grid) histograms() string {
 	}
 	t := newTable(cells("Up to", names...), 1)
 	for bucket := slices.Min(buckets); bucket <= slices.Max(buckets); bucket++ {
-		line := cells(timespan(experiment.SecondsOf(bound(bucket))))
+		line := cells(timespan(result.SecondsOf(bound(bucket))))
 		for _, d := range distributions {
 			line = append(line, d.bar(bucket))
 		}

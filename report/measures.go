@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // measure is one figure of a run, under its name in CSV and its unit for benchstat, if it has one.
@@ -17,15 +17,15 @@ type measure struct {
 }
 
 // measures returns the same names for every run.
-func measures(r *experiment.Result) []measure {
+func measures(r *result.Result) []measure {
 	counted := r.Operations > 0
-	optional := func(name, unit string, s *experiment.Seconds) measure {
+	optional := func(name, unit string, s *result.Seconds) measure {
 		if s == nil {
 			return measure{name: name}
 		}
 		return measure{name, unit, float64(*s), true}
 	}
-	var goPaused *experiment.Seconds
+	var goPaused *result.Seconds
 	if r.GoCollector != nil {
 		goPaused = &r.GoCollector.Paused
 	}
@@ -40,7 +40,7 @@ func measures(r *experiment.Result) []measure {
 		optional("go_collector_paused_seconds", "", goPaused),
 		{"peak_heap_bytes", "peak-heap-B", float64(r.PeakHeap), r.PeakHeap > 0},
 	}
-	var latency *experiment.Summary
+	var latency *result.Summary
 	if r.Latency != nil {
 		latency = &r.Latency.Summary
 	}
@@ -48,12 +48,12 @@ func measures(r *experiment.Result) []measure {
 		summaryMeasures("safepoint_wait", r.SafepointWaits), summaryMeasures("latency", latency))
 }
 
-func summaryMeasures(stem string, summary *experiment.Summary) []measure {
-	var s experiment.Summary
+func summaryMeasures(stem string, summary *result.Summary) []measure {
+	var s result.Summary
 	if summary != nil {
 		s = *summary
 	}
-	seconds := func(part string, value experiment.Seconds, measured bool) measure {
+	seconds := func(part string, value result.Seconds, measured bool) measure {
 		name := stem + "_" + part
 		return measure{name + "_seconds", strings.ReplaceAll(name, "_", "-") + "-sec", float64(value), measured}
 	}
@@ -69,7 +69,7 @@ type parameter struct{ name, value string }
 
 const referenceBytes = "reference_bytes"
 
-func parameters(r *experiment.Result) []parameter {
+func parameters(r *result.Result) []parameter {
 	given := func(value float64) string { return either(value == 0, "", decimal(value)) }
 	known := func(value string) string { return either(r.Mutators == 0, "", value) }
 	return []parameter{
@@ -78,7 +78,7 @@ func parameters(r *experiment.Result) []parameter {
 		{"mutators", given(float64(r.Mutators))}, {"seed", known(strconv.FormatUint(r.Seed, 10))}, {"rate", given(r.Rate)},
 		{"heap_bytes", given(float64(r.Heap))}, {"gc_workers", given(float64(r.Workers))},
 		{"huge_pages", known(strconv.FormatBool(r.HugePages))}, {"pre_touch", known(strconv.FormatBool(r.PreTouch))},
-		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", either(r.Definition == nil, "", "#"+r.Edition())},
+		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", either(r.Definition == "", "", "#"+r.Edition())},
 		{"warm_up", given(float64(r.WarmUp))}, {"cores_asked", given(float64(r.Cores))},
 		{"build", either(r.Build.Identity() == "", "", "#"+r.Build.Identity())}, {referenceBytes, given(float64(r.ReferenceSize()))},
 	}

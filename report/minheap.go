@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // MinHeaps returns a line for each collector's smallest heap on one workload.
-func MinHeaps(found []experiment.MinHeap) string {
-	work := traitsOf(&experiment.Result{Spec: found[0].Spec})
+func MinHeaps(found []result.MinHeap) string {
+	work := traitsOf(&result.Result{Spec: found[0].Spec})
 	o := overview{Title: wrap(phrase(phrase(work[:traitHeap]...), widthAsked(found[0].Settings))), Headings: []string{"Minimum heap", "Range", "Largest that failed", "Runs"}}
-	notes := []string{fmt.Sprintf("The minimum completed %d runs of %[1]d. The range starts at the smallest heap that completed any.", experiment.Confirmations)}
+	notes := []string{fmt.Sprintf("The minimum completed %d runs of %[1]d. The range starts at the smallest heap that completed any.", result.Confirmations)}
 	for _, m := range found {
 		minimum, spread := m.Heap.String(), either(m.Sometimes < m.Heap, m.Sometimes.String()+"–", "")+m.Heap.String()
 		failed := either(m.TooSmall == 0, "none", m.TooSmall.String()+" ("+failureWords(m.Why)+")")

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // notes says what would make a reader misjudge the figures.
-func (g *grid) notes(c *experiment.Comparison) []string {
-	verified := slices.ContainsFunc(c.Runs, func(r *experiment.Result) bool { return r.Verify })
+func (g *grid) notes(c *result.Comparison) []string {
+	verified := slices.ContainsFunc(c.Runs, func(r *result.Result) bool { return r.Verify })
 	logs := LogNotes(c)
 	return present(slices.Concat([]string{
 		either(c.Partial, "Partial: this was interrupted. A run that was cut short counts only where there is no whole one.", ""),
@@ -20,7 +20,7 @@ func (g *grid) notes(c *experiment.Comparison) []string {
 	}, failures(c), placements(g.runs), idleControls(c), logs)...)
 }
 
-func checksums(c *experiment.Comparison) string {
+func checksums(c *result.Comparison) string {
 	var sums []string
 	for _, r := range c.Runs {
 		if r.Checksum != "" {
@@ -44,7 +44,7 @@ func checksums(c *experiment.Comparison) string {
 }
 
 // LogNotes returns what must be said of each result that was read from a log.
-func LogNotes(c *experiment.Comparison) []string {
+func LogNotes(c *result.Comparison) []string {
 	type remark struct{ log, text string }
 	var remarks []remark
 	traits := traitsOfAll(c.Runs)
@@ -68,20 +68,20 @@ func LogNotes(c *experiment.Comparison) []string {
 	return notes
 }
 
-func failureWords(kind experiment.FailureKind) string {
+func failureWords(kind result.FailureKind) string {
 	switch kind {
-	case experiment.OutOfMemory:
+	case result.OutOfMemory:
 		return "ran out of memory"
-	case experiment.TimedOut:
+	case result.TimedOut:
 		return "reached the time limit"
 	default:
 		return "failed"
 	}
 }
 
-func failures(c *experiment.Comparison) []string {
+func failures(c *result.Comparison) []string {
 	var notes []string
-	for _, ofKind := range groupBy(c.Failures, func(f *experiment.Failure) string { return failureWords(f.Kind) }) {
+	for _, ofKind := range groupBy(c.Failures, func(f *result.Failure) string { return failureWords(f.Kind) }) {
 		var names []string
 		for _, repeats := range groupBy(ofKind, failedRun) {
 			names = append(names, failedRun(repeats[0])+either(len(repeats) > 1, " ×"+count(len(repeats)), ""))
@@ -91,7 +91,7 @@ func failures(c *experiment.Comparison) []string {
 	return notes
 }
 
-func failedRun(f *experiment.Failure) string {
+func failedRun(f *result.Failure) string {
 	s := f.Spec
 	if s == nil {
 		return Plain(f.Collector)
@@ -100,12 +100,12 @@ func failedRun(f *experiment.Failure) string {
 		phrase(s.Workload, s.Heap.String(), widthAsked(s.Settings), phrase(choices(s.Settings)...), either(s.Rate > 0, exactRate(s.Rate)+" ops/s", ""))))
 }
 
-func idleControls(c *experiment.Comparison) []string {
-	machineOf := func(r *experiment.Result) string { return traitsOf(r)[traitMachine] }
+func idleControls(c *result.Comparison) []string {
+	machineOf := func(r *result.Result) string { return traitsOf(r)[traitMachine] }
 	machines := groupBy(c.Controls, machineOf)
 	var notes []string
 	for _, runs := range machines {
-		if p := experiment.NewPool(runs); p != nil {
+		if p := result.NewPool(runs); p != nil {
 			notes = append(notes, fmt.Sprintf("The machine's own noise%s: an idle loop of %s had a p99.9 latency of %s, and at most %s.",
 				either(len(machines) > 1, " on "+machineOf(runs[0]), ""), timespan(p.Seconds), timespan(p.Latency.P999), timespan(p.Latency.Max)))
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // mostSideBySide is how many columns fit a terminal, and how many rates a screen.
@@ -27,16 +27,16 @@ func (g *grid) workName() string {
 
 func (s section) overviewRows() []row {
 	p50, p99, p999, highest := percentiles()
-	pauses := func(p *experiment.Pool) experiment.Summary { return p.Pauses }
-	stalled := row{"Stalled\nper run", func(p *experiment.Pool) string {
-		return either(p.StallsUnknown, absent, timespan(p.Stalls.Total/experiment.Seconds(len(p.Runs))))
+	pauses := func(p *result.Pool) result.Summary { return p.Pauses }
+	stalled := row{"Stalled\nper run", func(p *result.Pool) string {
+		return either(p.StallsUnknown, absent, timespan(p.Stalls.Total/result.Seconds(len(p.Runs))))
 	}}
 	if s.rate > 0 {
-		latency := func(p *experiment.Pool) experiment.Summary { return p.Latency }
-		behind := row{"Fell\nbehind", func(p *experiment.Pool) string { return either(p.Sustained(), absent, "yes") }}
+		latency := func(p *result.Pool) result.Summary { return p.Latency }
+		behind := row{"Fell\nbehind", func(p *result.Pool) string { return either(p.Sustained(), absent, "yes") }}
 		return slices.Concat(percentileRows("Latency\n", latency, p50, p99, p999, highest), percentileRows("Pause\n", pauses, highest), []row{stalled, behind})
 	}
-	paused := row{"Time\npaused", func(p *experiment.Pool) string {
+	paused := row{"Time\npaused", func(p *result.Pool) string {
 		return either(p.Seconds == 0, absent, percent(p.Pauses.Total, p.Seconds))
 	}}
 	return slices.Concat([]row{{"\nops/s", throughputCell}, {"95%\nint.", intervalCell}, {"Over-\nhead", s.timeOverheadCell}},

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 var (
@@ -68,10 +68,10 @@ func split(columns []pageColumn, sections [][]line) (tables []pageTable) {
 }
 
 // HTML returns one page that needs no other file and no network.
-func HTML(c *experiment.Comparison) ([]byte, error) { return LiveHTML(c, "") }
+func HTML(c *result.Comparison) ([]byte, error) { return LiveHTML(c, "") }
 
 // LiveHTML is HTML for a comparison that is still going on, headed by a line that says how far it has come.
-func LiveHTML(c *experiment.Comparison, status string) ([]byte, error) {
+func LiveHTML(c *result.Comparison, status string) ([]byte, error) {
 	hash := sha256.Sum256([]byte(pageScript))
 	p := page{
 		Title: "Nothing has been measured yet", Status: Plain(status),
@@ -121,7 +121,7 @@ func (p *page) fill(g *grid) {
 	p.Settings, p.Chapters = g.settings(first), g.chapters()
 }
 
-func (p *page) conclude(g *grid, limit experiment.LatencyLimit) {
+func (p *page) conclude(g *grid, limit result.LatencyLimit) {
 	works := []*grid{g}
 	if g.crowded() {
 		works = g.works()

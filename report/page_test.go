@@ -12,15 +12,15 @@ import (
 	"golang.org/x/perf/benchfmt"
 	"pgregory.net/rapid"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/result"
 )
 
-func rendered(t *testing.T, render func(*experiment.Comparison) ([]byte, error), runs ...*experiment.Result) []byte {
+func rendered(t *testing.T, render func(*result.Comparison) ([]byte, error), runs ...*result.Result) []byte {
 	t.Helper()
-	text, err := render(&experiment.Comparison{Runs: runs})
+	text, err := render(&result.Comparison{Runs: runs})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -30,7 +30,7 @@ func rendered(t *testing.T, render func(*experiment.Comparison) ([]byte, error),
 func TestAPageOfAHundredThousandPausesIsSmall(t *testing.T) {
 	random, pauses := rand.New(rand.NewPCG(1, 2)), events(metrics.Pause, 100_000, 0)
 	for i := range pauses {
-		pauses[i].Start, pauses[i].Seconds = experiment.Seconds(i)/100, experiment.Seconds(random.ExpFloat64()/1000)
+		pauses[i].Start, pauses[i].Duration = (result.Seconds(i) / 100).Moment(), result.Seconds(random.ExpFloat64()/1000).Duration()
 		pauses[i].UsedBefore, pauses[i].UsedAfter = 1+heap.Size(random.IntN(64<<20)), heap.Size(random.IntN(64<<20))
 	}
 	page := rendered(t, HTML, closed("g1", 1000, pauses))
@@ -40,10 +40,10 @@ func TestAPageOfAHundredThousandPausesIsSmall(t *testing.T) {
 }
 
 func TestAPageDrawsOnlyWhatWasMeasured(t *testing.T) {
-	bare := func(lists ...experiment.Events) *experiment.Result {
-		return &experiment.Result{Spec: experiment.Spec{Collector: "jvm", Workload: "log"}, Seconds: 2, Events: slices.Concat(lists...)}
+	bare := func(lists ...result.Events) *result.Result {
+		return &result.Result{Spec: result.Spec{Collector: "jvm", Workload: "log"}, Seconds: 2, Events: slices.Concat(lists...)}
 	}
-	for want, r := range map[string]*experiment.Result{
+	for want, r := range map[string]*result.Result{
 		"[utilisation timeline-jvm]": bare(),
 		"[pause-by-percentile histograms utilisation timeline-jvm phases-jvm]": bare(events(metrics.Pause, 3, 0)),
 		"[stall-by-percentile histograms utilisation timeline-jvm phases-jvm]": bare(events(metrics.Stall, 1, 10)),
@@ -63,7 +63,7 @@ func TestAPageDrawsOnlyWhatWasMeasured(t *testing.T) {
 func TestACollectorKeepsItsColourAndEveryColumnItsOwnPen(t *testing.T) {
 	tuned := closed("zgc", 1)
 	tuned.Options = map[string]string{"zgc.x": "1"}
-	runs := []*experiment.Result{closed("mine", 1), closed("zgc", 1), tuned}
+	runs := []*result.Result{closed("mine", 1), closed("zgc", 1), tuned}
 	for i := range 13 {
 		runs = append(runs, closed(fmt.Sprint("c", i), 1))
 	}
@@ -85,7 +85,7 @@ func TestMinimumUtilisationIsThatOfTheWorstWindow(t *testing.T) {
 		for range rapid.IntRange(0, 8).Draw(t, "events") {
 			kind := rapid.SampledFrom([]metrics.Kind{metrics.Pause, metrics.Stall, metrics.Concurrent}).Draw(t, "kind")
 			start, seconds := rapid.IntRange(0, length-1).Draw(t, "start"), rapid.IntRange(0, 9).Draw(t, "seconds")
-			r.Events = append(r.Events, experiment.Event{Kind: kind, Start: experiment.Seconds(start), Seconds: experiment.Seconds(seconds)})
+			r.Events = append(r.Events, metrics.Event{Kind: kind, Start: result.Seconds(start).Moment(), Duration: result.Seconds(seconds).Duration()})
 			for i := start; i < min(start+seconds, length) && kind != metrics.Concurrent; i++ {
 				lost[i] = true
 			}
@@ -103,7 +103,7 @@ func TestMinimumUtilisationIsThatOfTheWorstWindow(t *testing.T) {
 
 func TestExportsKeepShortPausesAndAwkwardNames(t *testing.T) {
 	r := closed("=1+1 a/b\nc", 2, events(metrics.Pause, 1000, 30e-6))
-	r.Pauses, r.Stalls = new(r.Events.Lengths()), &experiment.Summary{}
+	r.Pauses, r.Stalls = new(r.Events.Lengths()), &result.Summary{}
 	r.Counters = map[string]uint64{"@sum": 7}
 	expect(t, string(rendered(t, HTML, r)), "30 ms (1.5%)", "30 ms (1,000×)")
 
@@ -132,8 +132,8 @@ func TestExportsKeepShortPausesAndAwkwardNames(t *testing.T) {
 }
 
 func TestHeapInUseGoesOnAfterTheLastCollection(t *testing.T) {
-	r := closed("g1", 3, experiment.Events{{Kind: metrics.Pause, Start: 1, UsedBefore: 20, UsedAfter: 10}})
-	r.HeapMap, r.FinalHeap = &experiment.HeapMap{Frames: []experiment.Frame{{At: 0.5, Used: 15}, {At: 2, Used: 40}}}, 50
+	r := closed("g1", 3, result.Events{{Kind: metrics.Pause, Start: result.Seconds(1).Moment(), UsedBefore: 20, UsedAfter: 10}})
+	r.HeapMap, r.FinalHeap = &result.HeapMap{Frames: []result.Frame{{At: 0.5, Used: 15}, {At: 2, Used: 40}}}, 50
 	if used, _ := heapLevels(r); fmt.Sprint(used.Points) != "[{0.5 15} {1 20} {1 10} {2 40} {3 50}]" {
 		t.Error(used.Points)
 	}

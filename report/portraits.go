@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/result"
 )
 
 // mostPhasesDrawn is more than any collector has. A file may have any number.
@@ -20,20 +20,20 @@ func sizeAxis(top heap.Size) chart.Axis {
 	}}
 }
 
-func runAxis(r *experiment.Result) chart.Axis {
+func runAxis(r *result.Result) chart.Axis {
 	return chart.Axis{Label: "Time", Max: float64(r.Seconds), Format: timeLabel}
 }
 
 // heapLevels returns every reading of the heap that a run has, in the order of time.
-func heapLevels(r *experiment.Result) (used, live chart.Level) {
+func heapLevels(r *result.Result) (used, live chart.Level) {
 	used.Name, live.Name = "Heap in use", "Not known to be dead, at each survey"
-	note := func(level *chart.Level, at experiment.Seconds, size heap.Size) {
+	note := func(level *chart.Level, at result.Seconds, size heap.Size) {
 		level.Points = append(level.Points, chart.Point{X: float64(at), Y: float64(size)})
 	}
 	for _, e := range r.Events {
 		if e.UsedBefore > 0 && r.Log == nil {
-			note(&used, e.Start, e.UsedBefore)
-			note(&used, e.End(), e.UsedAfter)
+			note(&used, result.Elapsed(e.Start), e.UsedBefore)
+			note(&used, result.Elapsed(e.End()), e.UsedAfter)
 		}
 	}
 	if r.Log != nil {
@@ -111,7 +111,7 @@ func heapMap(s subject) []Figure {
 	}
 	mosaic := chart.Mosaic(runAxis(r), sizeAxis(top), spaces, func(at float64) func(float64) chart.Tile {
 		// A survey stands for the time since the one before.
-		next, _ := slices.BinarySearchFunc(frames, at, func(f experiment.Frame, at float64) int { return cmp.Compare(float64(f.At), at) })
+		next, _ := slices.BinarySearchFunc(frames, at, func(f result.Frame, at float64) int { return cmp.Compare(float64(f.At), at) })
 		frame := frames[min(next, len(frames)-1)]
 		return func(address float64) chart.Tile {
 			if space, live, inUse := frame.Cell(int(address / float64(frame.CellSize))); inUse {

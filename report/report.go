@@ -9,13 +9,13 @@
 package report
 
 import (
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 const nothingMeasured = "Interrupted before anything was measured.\n"
 
 // Comparison returns one table, the pause distributions and a conclusion.
-func Comparison(c *experiment.Comparison) string {
+func Comparison(c *result.Comparison) string {
 	g := newGrid(c.Runs)
 	if g == nil {
 		return either(c.Partial, nothingMeasured, paragraphs("No run completed.", wrap(failures(c)...)))
@@ -32,7 +32,7 @@ func Comparison(c *experiment.Comparison) string {
 }
 
 // Run returns one run's table, pause distribution, phases and counters.
-func Run(r *experiment.Result) string {
+func Run(r *result.Result) string {
 	c := r.Alone()
 	g := newGrid(c.Runs)
 	if g == nil {

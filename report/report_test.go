@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
-func events(kind metrics.Kind, n int, length experiment.Seconds) experiment.Events {
-	return slices.Repeat(experiment.Events{{Kind: kind, Name: "A " + string(kind), Seconds: length}}, n)
+func events(kind metrics.Kind, n int, length result.Seconds) result.Events {
+	return slices.Repeat(result.Events{{Kind: kind, Name: "A " + string(kind), Duration: length.Duration()}}, n)
 }
 
 // closed returns a run of a million operations.
-func closed(collector string, seconds experiment.Seconds, lists ...experiment.Events) *experiment.Result {
-	return &experiment.Result{
-		Spec: experiment.Spec{Collector: collector, Workload: "lru", Settings: experiment.Settings{
+func closed(collector string, seconds result.Seconds, lists ...result.Events) *result.Result {
+	return &result.Result{
+		Spec: result.Spec{Collector: collector, Workload: "lru", Settings: result.Settings{
 			Size: 10, Ops: 1e6, Mutators: 1, Heap: 64 * heap.MiB, HugePages: true, PreTouch: true,
 		}},
 		Checksum: "abc", Seconds: seconds, Operations: 1e6, Throughput: 1e6 / float64(seconds), Events: slices.Concat(lists...),
@@ -27,15 +28,15 @@ func closed(collector string, seconds experiment.Seconds, lists ...experiment.Ev
 }
 
 // open makes r a run at 100,000 operations a second, all of one latency.
-func open(r *experiment.Result, nanoseconds int64) *experiment.Result {
-	h := experiment.NewHistogram()
+func open(r *result.Result, nanoseconds int64) *result.Result {
+	h := result.NewHistogram()
 	_ = h.RecordValues(nanoseconds, 1e6)
-	r.Rate, r.Latency = 1e5, experiment.NewLatency(h)
+	r.Rate, r.Latency = 1e5, result.NewLatency(h)
 	return r
 }
 
-func compared(runs ...*experiment.Result) string {
-	return Comparison(&experiment.Comparison{Runs: runs})
+func compared(runs ...*result.Result) string {
+	return Comparison(&result.Comparison{Runs: runs})
 }
 
 // expect looks for each phrase, or for its absence if it begins with "!". Any run of spaces and line ends counts as one space.
@@ -73,7 +74,7 @@ func TestAComparisonPoolsRepeatsAndStatesTheTradeOff(t *testing.T) {
 }
 
 func TestTinyPausesDoNotHideStalls(t *testing.T) {
-	overloaded := []experiment.Events{events(metrics.Pause, 30, 20e-6), events(metrics.Stall, 40, 0.2)}
+	overloaded := []result.Events{events(metrics.Pause, 30, 20e-6), events(metrics.Stall, 40, 0.2)}
 	expect(t, compared(
 		closed("g1", 1, events(metrics.Pause, 5, 0.02)), closed("zgc", 9, overloaded...),
 		open(closed("g1", 10), 2e7), open(closed("zgc", 15, overloaded...), 5e9),
@@ -90,7 +91,7 @@ func TestOnlyTheWorstStallsGetFigures(t *testing.T) {
 }
 
 func TestCaseNamesOptionsAndRate(t *testing.T) {
-	spec := experiment.Spec{Collector: "g1", Workload: "lru"}
+	spec := result.Spec{Collector: "g1", Workload: "lru"}
 	spec.Heap, spec.Rate, spec.Options = 48*heap.MiB, 5000, map[string]string{"g1.pause-goal": "5ms"}
 	if got, want := Case(spec), "g1, pause-goal=5ms, lru, 48MiB, 5,000 ops/s"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -106,7 +107,7 @@ func TestOnlyRepeatsArePooled(t *testing.T) {
 	tuned, large, elsewhere := closed("g1", 1), closed("g1", 1), closed("g1", 1)
 	tuned.Options = map[string]string{"g1.pause-goal": "5ms"}
 	large.Heap = heap.GiB
-	elsewhere.Machine = experiment.Machine{Cores: 64, CPU: "Big Iron"}
+	elsewhere.Machine = result.Machine{Cores: 64, CPU: "Big Iron"}
 	expect(t, compared(closed("g1", 1), tuned, large, elsewhere), "!2 runs", "pause-goal=5ms", "1GiB heap", "64 cores of Big Iron")
 
 	other := closed("zgc", 2)
@@ -117,14 +118,14 @@ func TestOnlyRepeatsArePooled(t *testing.T) {
 func TestTroubleIsStated(t *testing.T) {
 	wrong, cut := closed("zgc", 1), closed("cms", 1)
 	wrong.Checksum, cut.Checksum, cut.Partial = "bad", "", true
-	expect(t, Comparison(&experiment.Comparison{
-		Partial: true, Runs: []*experiment.Result{closed("g1", 1), wrong, cut}, Failures: []*experiment.Failure{{Collector: "serial"}},
+	expect(t, Comparison(&result.Comparison{
+		Partial: true, Runs: []*result.Result{closed("g1", 1), wrong, cut}, Failures: []*result.Failure{{Collector: "serial"}},
 	}), "DISAGREE", "Partial:", "1 partial run", "Runs under serial failed")
-	expect(t, Run(&experiment.Result{Partial: true}), "before anything was measured")
+	expect(t, Run(&result.Result{Partial: true}), "before anything was measured")
 }
 
 func TestARunShowsPhasesAndTheStraggler(t *testing.T) {
-	late := experiment.Events{{Kind: metrics.Pause, Name: "Pause Remark", Seconds: 0.051, SafepointWait: 0.05, Thread: "mutator 3"}}
+	late := result.Events{{Kind: metrics.Pause, Name: "Pause Remark", Duration: 51 * time.Millisecond, SafepointWait: 50 * time.Millisecond, Thread: "mutator 3"}}
 	r := closed("g1", 1, events(metrics.Pause, 1000, 30e-6), late, events(metrics.Concurrent, 1, 0.5))
 	r.Counters = map[string]uint64{"copied_bytes": 1234, "full_collections": 0}
 	expect(t, Run(r), "A pause 1,000 30 µs 30 µs 30 ms", "A concurrent 1 *500 ms", "total 81 ms",
@@ -133,8 +134,8 @@ func TestARunShowsPhasesAndTheStraggler(t *testing.T) {
 
 func TestNamesFromFilesStayText(t *testing.T) {
 	const hostile = "x\x1b[2J\ny\u202e"
-	r := closed(hostile, 1, experiment.Events{{Kind: metrics.Pause, Name: hostile, Thread: hostile, Seconds: 1}})
-	r.Workload, r.Checksum, r.Machine = hostile, hostile, experiment.Machine{Cores: 1, CPU: hostile}
+	r := closed(hostile, 1, result.Events{{Kind: metrics.Pause, Name: hostile, Thread: hostile, Duration: time.Second}})
+	r.Workload, r.Checksum, r.Machine = hostile, hostile, result.Machine{Cores: 1, CPU: hostile}
 	r.Options, r.Counters = map[string]string{hostile: hostile}, map[string]uint64{hostile: 1}
 	if text := Run(r) + compared(r, r); strings.ContainsAny(text, "\x1b\u202e") || strings.Contains(text, "\ny") {
 		t.Errorf("%q", text)
@@ -142,7 +143,7 @@ func TestNamesFromFilesStayText(t *testing.T) {
 }
 
 func TestTimesKeepThreeDigits(t *testing.T) {
-	for seconds, want := range map[experiment.Seconds]string{
+	for seconds, want := range map[result.Seconds]string{
 		0: "0", 42e-9: "42 ns", 1e-6: "1 µs", 0.00099996: "1 ms", 0.027349: "27.3 ms", 1.2: "1.2 s", 86400: "86,400 s",
 	} {
 		if got := timespan(seconds); got != want {
@@ -152,14 +153,14 @@ func TestTimesKeepThreeDigits(t *testing.T) {
 }
 
 func TestTheHighestRateWithinALimit(t *testing.T) {
-	at := func(collector string, rate float64, nanoseconds int64) *experiment.Result {
+	at := func(collector string, rate float64, nanoseconds int64) *result.Result {
 		r := open(closed(collector, 1), nanoseconds)
 		r.Rate = rate
 		return r
 	}
-	expect(t, Comparison(&experiment.Comparison{
-		Runs:         []*experiment.Result{at("a", 100, 1e3), at("a", 200, 1e3), at("b", 100, 1e3), at("b", 200, 1e9)},
-		LatencyLimit: experiment.LatencyLimit{Percentile: 99, Most: 1e6},
+	expect(t, Comparison(&result.Comparison{
+		Runs:         []*result.Result{at("a", 100, 1e3), at("a", 200, 1e3), at("b", 100, 1e3), at("b", 200, 1e9)},
+		LatencyLimit: result.LatencyLimit{Percentile: 99, Most: 1e6},
 	}), "within 1 ms was at least 200 ops/s under a and 100 ops/s under b.")
 }
 
@@ -172,12 +173,12 @@ func TestAnOptionIsHeadedAlikeUnderEveryCollector(t *testing.T) {
 
 func TestLogsAreHeadedByShortNamesWithinThePage(t *testing.T) {
 	const folder = "/var/log/a-service-with-a-long-name/production/"
-	runs := []*experiment.Result{closed("g1", 1, events(metrics.Pause, 1, 0.01))}
-	runs[0].Machine = experiment.Machine{Cores: 64, CPU: "Big Iron 9000 Processor", OS: "linux", Arch: "amd64"}
+	runs := []*result.Result{closed("g1", 1, events(metrics.Pause, 1, 0.01))}
+	runs[0].Machine = result.Machine{Cores: 64, CPU: "Big Iron 9000 Processor", OS: "linux", Arch: "amd64"}
 	for _, name := range []string{"before/gc.log", "after/gc.log", "after/gc-2026-01-02_03-04-05-pid12345.log"} {
-		runs = append(runs, &experiment.Result{
-			Spec: experiment.Spec{Collector: "hotspot-g1"}, Seconds: 1, Events: events(metrics.Pause, 1, 0.01),
-			Log: &experiment.LogSource{Name: folder + name, Version: fmt.Sprintf("25.0.%d+8-LTS", len(runs))},
+		runs = append(runs, &result.Result{
+			Spec: result.Spec{Collector: "hotspot-g1"}, Seconds: 1, Events: events(metrics.Pause, 1, 0.01),
+			Log: &result.LogSource{Name: folder + name, Version: fmt.Sprintf("25.0.%d+8-LTS", len(runs))},
 		})
 		text := compared(runs...)
 		expect(t, text, "!production", "gc.log")

@@ -3,19 +3,19 @@ package report
 import (
 	"fmt"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 	"example.com/gclab/stats"
 )
 
-func throughputOf(r *experiment.Result) float64 { return r.Throughput }
+func throughputOf(r *result.Result) float64 { return r.Throughput }
 
 // meanOf needs no check, since a pool has a run at least.
-func meanOf(p *experiment.Pool, measure func(*experiment.Result) float64) stats.Estimate {
+func meanOf(p *result.Pool, measure func(*result.Result) float64) stats.Estimate {
 	mean, _ := stats.Mean(p.Each(measure))
 	return mean
 }
 
-func meanThroughput(p *experiment.Pool) float64 { return meanOf(p, throughputOf).Value }
+func meanThroughput(p *result.Pool) float64 { return meanOf(p, throughputOf).Value }
 
 // interval is for what cannot be below zero.
 func interval(e stats.Estimate) string {
@@ -25,7 +25,7 @@ func interval(e stats.Estimate) string {
 	return figure(max(0, e.Interval.Low)) + "–" + figure(e.Interval.High)
 }
 
-func intervalCell(p *experiment.Pool) string {
+func intervalCell(p *result.Pool) string {
 	mean := meanOf(p, throughputOf)
 	if mean.Interval == nil || mean.Value == 0 {
 		return absent
@@ -34,7 +34,7 @@ func intervalCell(p *experiment.Pool) string {
 }
 
 // ratioCell is surer than the intervals above it suggest, if the runs were made in pairs.
-func (s section) ratioCell(p *experiment.Pool) string {
+func (s section) ratioCell(p *result.Pool) string {
 	first := s.pools[0]
 	if first == nil || p == first || !p.PairsWith(first) {
 		return absent
@@ -50,14 +50,14 @@ func (s section) ratioCell(p *experiment.Pool) string {
 type overhead struct{ time, cpu float64 }
 
 // lowerBoundOverheads compares costs per operation, so that runs of different lengths compare.
-func (s section) lowerBoundOverheads() map[*experiment.Pool]overhead {
+func (s section) lowerBoundOverheads() map[*result.Pool]overhead {
 	var times, cpus []stats.Cost
 	for _, column := range s.columns() {
 		p := s.pools[column]
 		if p.Operations == 0 || p.CollectorCPU == nil || p.MutatorCPU == nil {
 			return nil
 		}
-		each := func(total experiment.Seconds) float64 { return float64(total) / float64(p.Operations) }
+		each := func(total result.Seconds) float64 { return float64(total) / float64(p.Operations) }
 		times = append(times, stats.Cost{Total: each(p.Seconds), Stopped: each(p.Pauses.Total)})
 		cpus = append(cpus, stats.Cost{Total: each(*p.CollectorCPU + *p.MutatorCPU), Stopped: each(*p.CollectorCPU)})
 	}
@@ -66,7 +66,7 @@ func (s section) lowerBoundOverheads() map[*experiment.Pool]overhead {
 	if !timed || len(times) < 2 {
 		return nil
 	}
-	overheads := map[*experiment.Pool]overhead{}
+	overheads := map[*result.Pool]overhead{}
 	for i, column := range s.columns() {
 		o := overhead{time: inTime[i]}
 		if counted {
@@ -79,12 +79,12 @@ func (s section) lowerBoundOverheads() map[*experiment.Pool]overhead {
 
 func factor(value float64) string { return either(value == 0, absent, fmt.Sprintf("%.2f×", value)) }
 
-func (s section) timeOverheadCell(p *experiment.Pool) string { return factor(s.overheads[p].time) }
+func (s section) timeOverheadCell(p *result.Pool) string { return factor(s.overheads[p].time) }
 
-func (s section) cpuOverheadCell(p *experiment.Pool) string { return factor(s.overheads[p].cpu) }
+func (s section) cpuOverheadCell(p *result.Pool) string { return factor(s.overheads[p].cpu) }
 
 // onLimit gives, for each column, the highest rate up to which every rate that was tried met the limit.
-func (g *grid) onLimit(limit experiment.LatencyLimit) string {
+func (g *grid) onLimit(limit result.LatencyLimit) string {
 	if limit.Most == 0 {
 		return ""
 	}
@@ -106,5 +106,5 @@ func (g *grid) onLimit(limit experiment.LatencyLimit) string {
 	if len(parts) == 0 {
 		return "No run had a rate, so the latency limit was not tested."
 	}
-	return fmt.Sprintf("The highest rate with p%s latency within %s was %s.", decimal(limit.Percentile), timespan(experiment.SecondsOf(limit.Most)), list(parts))
+	return fmt.Sprintf("The highest rate with p%s latency within %s was %s.", decimal(limit.Percentile), timespan(result.SecondsOf(limit.Most)), list(parts))
 }

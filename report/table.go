@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 const (
@@ -17,17 +17,17 @@ const (
 type percentile struct {
 	name  string
 	needs int64
-	of    func(experiment.Summary) experiment.Seconds
+	of    func(result.Summary) result.Seconds
 }
 
 func percentiles() (p50, p99, p999, highest percentile) {
-	return percentile{"p50", 10, func(s experiment.Summary) experiment.Seconds { return s.P50 }},
-		percentile{"p99", 100, func(s experiment.Summary) experiment.Seconds { return s.P99 }},
-		percentile{"p99.9", 1000, func(s experiment.Summary) experiment.Seconds { return s.P999 }},
-		percentile{"max", 1, func(s experiment.Summary) experiment.Seconds { return s.Max }}
+	return percentile{"p50", 10, func(s result.Summary) result.Seconds { return s.P50 }},
+		percentile{"p99", 100, func(s result.Summary) result.Seconds { return s.P99 }},
+		percentile{"p99.9", 1000, func(s result.Summary) result.Seconds { return s.P999 }},
+		percentile{"max", 1, func(s result.Summary) result.Seconds { return s.Max }}
 }
 
-func (p percentile) cell(s experiment.Summary) string {
+func (p percentile) cell(s result.Summary) string {
 	if s.Count == 0 {
 		return absent
 	}
@@ -37,7 +37,7 @@ func (p percentile) cell(s experiment.Summary) string {
 // row is one line of the table. A row that is absent in every column is left out.
 type row struct {
 	name string
-	cell func(*experiment.Pool) string
+	cell func(*result.Pool) string
 }
 
 // line is a row with its cells filled in.
@@ -99,10 +99,10 @@ func (s section) lines(rows []row) []line {
 
 func (s section) rows(full bool) []row {
 	p50, p99, p999, highest := percentiles()
-	pauses := func(p *experiment.Pool) experiment.Summary { return p.Pauses }
-	stalls := func(p *experiment.Pool) experiment.Summary { return p.Stalls }
-	waits := func(p *experiment.Pool) experiment.Summary { return p.SafepointWaits }
-	latency := func(p *experiment.Pool) experiment.Summary { return p.Latency }
+	pauses := func(p *result.Pool) result.Summary { return p.Pauses }
+	stalls := func(p *result.Pool) result.Summary { return p.Stalls }
+	waits := func(p *result.Pool) result.Summary { return p.SafepointWaits }
+	latency := func(p *result.Pool) result.Summary { return p.Latency }
 	rows := []row{{s.title(), runsCell}, {"  Throughput, ops/s", throughputCell}}
 	if s.rate == 0 {
 		rows = append(rows, row{"    95% interval", intervalCell},
@@ -114,64 +114,64 @@ func (s section) rows(full bool) []row {
 		rows = append(rows, s.tailRows()...)
 	}
 	if full {
-		rows = append(rows, row{"  Pauses", func(p *experiment.Pool) string { return count(p.Pauses.Count) }})
+		rows = append(rows, row{"  Pauses", func(p *result.Pool) string { return count(p.Pauses.Count) }})
 		rows = append(rows, percentileRows("    ", pauses, p50, p99, highest)...)
-		rows = append(rows, row{"    total", func(p *experiment.Pool) string { return shareCell(p.Pauses.Total, p) }})
+		rows = append(rows, row{"    total", func(p *result.Pool) string { return shareCell(p.Pauses.Total, p) }})
 		rows = append(rows, percentileRows("    time to safepoint, ", waits, highest)...)
 	} else {
 		rows = append(rows, percentileRows("  Pause ", pauses, highest)...)
 	}
 	rows = append(rows, row{"  Stalls", stallCountCell})
 	rows = append(rows, percentileRows("    ", stalls, highest)...)
-	rows = append(rows, row{"    total", func(p *experiment.Pool) string {
+	rows = append(rows, row{"    total", func(p *result.Pool) string {
 		return either(p.Stalls.Count == 0, absent, timespan(p.Stalls.Total))
 	}})
 	if full {
-		rows = append(rows, row{"  Collector CPU", cpuCell}, row{"  Peak heap", func(p *experiment.Pool) string {
+		rows = append(rows, row{"  Collector CPU", cpuCell}, row{"  Peak heap", func(p *result.Pool) string {
 			return either(p.PeakHeap == 0, absent, p.PeakHeap.String())
 		}}, row{"  Paused by Go's collector", goCollectorCell})
 	}
 	return rows
 }
 
-func percentileRows(prefix string, summary func(*experiment.Pool) experiment.Summary, shown ...percentile) []row {
+func percentileRows(prefix string, summary func(*result.Pool) result.Summary, shown ...percentile) []row {
 	var rows []row
 	for _, at := range shown {
-		rows = append(rows, row{prefix + at.name, func(p *experiment.Pool) string { return at.cell(summary(p)) }})
+		rows = append(rows, row{prefix + at.name, func(p *result.Pool) string { return at.cell(summary(p)) }})
 	}
 	return rows
 }
 
-func runsCell(p *experiment.Pool) string {
+func runsCell(p *result.Pool) string {
 	return plural(len(p.Runs), either(p.Runs[0].Partial, "partial run", "run")) + either(p.Seconds == 0, "", ", "+timespan(p.Seconds))
 }
 
-func throughputCell(p *experiment.Pool) string {
+func throughputCell(p *result.Pool) string {
 	if p.Operations == 0 {
 		return absent
 	}
 	return figure(meanThroughput(p)) + either(p.Sustained(), "", " (fell behind)")
 }
 
-func stallCountCell(p *experiment.Pool) string {
+func stallCountCell(p *result.Pool) string {
 	return either(p.StallsUnknown, absent, count(p.Stalls.Count))
 }
 
-func goCollectorCell(p *experiment.Pool) string {
+func goCollectorCell(p *result.Pool) string {
 	if p.GoCollector == nil {
 		return absent
 	}
 	return timespan(p.GoCollector.Paused)
 }
 
-func shareCell(part experiment.Seconds, p *experiment.Pool) string {
+func shareCell(part result.Seconds, p *result.Pool) string {
 	if part == 0 || p.Seconds == 0 {
 		return timespan(part)
 	}
 	return fmt.Sprintf("%s (%s)", timespan(part), percent(part, p.Seconds))
 }
 
-func cpuCell(p *experiment.Pool) string {
+func cpuCell(p *result.Pool) string {
 	if p.CollectorCPU == nil {
 		return absent
 	}

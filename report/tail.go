@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/gclab/experiment"
-	"example.com/gclab/sched"
+	"example.com/gclab/result"
 )
 
 // clearlyShorter is how many times shorter a tail must be for the conclusion to call it so.
@@ -14,7 +13,7 @@ const clearlyShorter = 2
 // tailPercentile returns the highest that every column has the samples for, or false if one has no latencies.
 func (s section) tailPercentile() (percentile, bool) {
 	_, p99, p999, highest := percentiles()
-	switch fewest := s.pools[ranked(s, func(p *experiment.Pool) int64 { return p.Latency.Count })[0]].Latency.Count; {
+	switch fewest := s.pools[ranked(s, func(p *result.Pool) int64 { return p.Latency.Count })[0]].Latency.Count; {
 	case fewest < p99.needs:
 		return highest, fewest > 0
 	case fewest < p999.needs:
@@ -23,19 +22,19 @@ func (s section) tailPercentile() (percentile, bool) {
 	return p999, true
 }
 
-func causeWords(cause experiment.Cause) string {
+func causeWords(cause result.Cause) string {
 	switch cause {
-	case experiment.InPause:
+	case result.InPause:
 		return "pauses"
-	case experiment.InStall:
+	case result.InStall:
 		return "stalls"
-	case experiment.InBarrier:
+	case result.InBarrier:
 		return "barriers"
-	case experiment.Descheduled:
+	case result.Descheduled:
 		return "off its core"
-	case experiment.InGoCollector:
+	case result.InGoCollector:
 		return "Go's collector"
-	case experiment.InOperation:
+	case result.InOperation:
 		return "the operation"
 	}
 	return Plain(string(cause))
@@ -46,15 +45,15 @@ func wholePercent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share
 // tailRows split each column's tail by its causes.
 func (s section) tailRows() []row {
 	at, _ := s.tailPercentile()
-	tails := map[*experiment.Pool]experiment.Tail{}
+	tails := map[*result.Pool]result.Tail{}
 	for _, column := range s.columns() {
 		tails[s.pools[column]] = s.pools[column].Tail(at.of(s.pools[column].Latency))
 	}
-	rows := []row{{"  Collector's share of tail", func(p *experiment.Pool) string {
+	rows := []row{{"  Collector's share of tail", func(p *result.Pool) string {
 		return either(len(tails[p]) == 0, absent, wholePercent(tails[p].Collector()))
 	}}}
-	for _, cause := range experiment.Causes() {
-		rows = append(rows, row{"    " + causeWords(cause), func(p *experiment.Pool) string {
+	for _, cause := range result.Causes() {
+		rows = append(rows, row{"    " + causeWords(cause), func(p *result.Pool) string {
 			return either(tails[p][cause] == 0, absent, wholePercent(tails[p].Share(cause)))
 		}})
 	}
@@ -68,10 +67,10 @@ func (g *grid) onLatency(s section) []string {
 	if !measured {
 		return nil
 	}
-	latency := func(p *experiment.Pool) experiment.Seconds { return at.of(p.Latency) }
+	latency := func(p *result.Pool) result.Seconds { return at.of(p.Latency) }
 	order := ranked(s, latency)
 	var figures, shares, noisy []string
-	tails := make([]experiment.Tail, len(order))
+	tails := make([]result.Tail, len(order))
 	for rank, column := range order {
 		p, name := s.pools[column], g.names[column]
 		caveats := phrase(either(p.Sustained(), "", "did not keep up"), either(p.Stalls.Count > 0, "stalled "+plural(p.Stalls.Count, "time"), ""))
@@ -100,10 +99,10 @@ func (g *grid) onLatency(s section) []string {
 	return sentences
 }
 
-func mostlyNoise(t experiment.Tail) bool { return t.Noise() > 0.5 }
+func mostlyNoise(t result.Tail) bool { return t.Noise() > 0.5 }
 
 // slowest lists a run's worst delays.
-func slowest(r *experiment.Result) string {
+func slowest(r *result.Result) string {
 	const shown = 5
 	t := newTable(cells("Slowest delays", "at", "latency", "ops delayed", "cause"), 2, 3, 4)
 	for _, d := range r.Slowest[:min(shown, len(r.Slowest))] {
@@ -113,20 +112,20 @@ func slowest(r *experiment.Result) string {
 }
 
 // placements says which runs had to share their cores, where that could pass for the collector's doing.
-func placements(runs []*experiment.Result) (notes []string) {
-	for _, alike := range groupBy(runs, func(r *experiment.Result) sched.Placement { return r.Placement }) {
-		timed := slices.ContainsFunc(alike, func(r *experiment.Result) bool { return r.Rate > 0 })
+func placements(runs []*result.Result) (notes []string) {
+	for _, alike := range groupBy(runs, func(r *result.Result) result.Placement { return r.Placement }) {
+		timed := slices.ContainsFunc(alike, func(r *result.Result) bool { return r.Rate > 0 })
 		var why string
 		switch alike[0].Placement {
-		case sched.Taken:
+		case result.Taken:
 			why = "another run held the cores. With --cores, each can have its own"
-		case sched.Unsupported:
+		case result.Unsupported:
 			why = "this system does not allow it"
-		case sched.Crowded:
+		case result.Crowded:
 			why = either(timed, "mutators and collector threads outnumber the cores. Time off the core includes their turns", "")
-		case sched.InProgram:
+		case result.InProgram:
 			why = either(timed, "the heap shared a process and Go's scheduler with another program", "")
-		case sched.Bound:
+		case result.Bound:
 		}
 		if why != "" {
 			which := either(len(alike) == len(runs), "", fmt.Sprintf(" in %d of %d runs", len(alike), len(runs)))

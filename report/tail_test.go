@@ -3,25 +3,24 @@ package report
 import (
 	"testing"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
-	"example.com/gclab/sched"
+	"example.com/gclab/result"
 )
 
-func delayedBy(collector string, cause experiment.Cause, nanoseconds int64) *experiment.Result {
+func delayedBy(collector string, cause result.Cause, nanoseconds int64) *result.Result {
 	r := open(closed(collector, 10), nanoseconds)
-	r.Latency.ByCause = map[experiment.Cause]experiment.PackedHistogram{cause: r.Latency.Histogram}
+	r.Latency.ByCause = map[result.Cause]result.PackedHistogram{cause: r.Latency.Histogram}
 	return r
 }
 
 func TestATailNamesAWinnerOnlyIfTheLoserOwnsIt(t *testing.T) {
-	paused := delayedBy("g1", experiment.InPause, 5e6)
-	expect(t, compared(paused, delayedBy("zgc", experiment.Descheduled, 4e4)),
+	paused := delayedBy("g1", result.InPause, 5e6)
+	expect(t, compared(paused, delayedBy("zgc", result.Descheduled, 4e4)),
 		"Collector's share of tail 100% 0% pauses 100% - off its core - 100%",
 		"share of that tail was 0% under zgc and 100% under g1.", "noise is most of the tail under zgc", "zgc has the shorter tail.")
-	expect(t, compared(paused, delayedBy("zgc", experiment.InGoCollector, 2e7)),
+	expect(t, compared(paused, delayedBy("zgc", result.InGoCollector, 2e7)),
 		"noise is most of the tail under zgc, so these runs do not show which", "!has the shorter tail")
-	expect(t, compared(paused, delayedBy("zgc", experiment.InStall, 4e6)), "100% under zgc", "!noise", "!has the shorter tail")
+	expect(t, compared(paused, delayedBy("zgc", result.InStall, 4e6)), "100% under zgc", "!noise", "!has the shorter tail")
 }
 
 func TestTheLongestPauseIsOfBothLoops(t *testing.T) {
@@ -30,10 +29,10 @@ func TestTheLongestPauseIsOfBothLoops(t *testing.T) {
 }
 
 func TestRunsOfOneRoundCompareInPairs(t *testing.T) {
-	var runs []*experiment.Result
-	for i, seconds := range []experiment.Seconds{1, 2, 4} {
+	var runs []*result.Result
+	for i, seconds := range []result.Seconds{1, 2, 4} {
 		runs = append(runs, closed("a", 1.1*seconds), closed("b", seconds))
-		runs[2*i].Round, runs[2*i+1].Round = experiment.Round{Series: "s", Number: i + 1}, experiment.Round{Series: "s", Number: i + 1}
+		runs[2*i].Round, runs[2*i+1].Round = result.Round{Series: "s", Number: i + 1}, result.Round{Series: "s", Number: i + 1}
 	}
 	expect(t, compared(runs...), "1.10× ±0.0%", "b did 1.1 times as many")
 	for i := 1; i < len(runs); i += 2 {
@@ -44,16 +43,16 @@ func TestRunsOfOneRoundCompareInPairs(t *testing.T) {
 
 func TestUnboundRunsSaySo(t *testing.T) {
 	bound, taken := closed("g1", 1), closed("g1", 1)
-	bound.Placement, taken.Placement = sched.Bound, sched.Taken
+	bound.Placement, taken.Placement = result.Bound, result.Taken
 	expect(t, compared(bound, taken), "not bound to cores in 1 of 2 runs: another run held the cores")
 	expect(t, compared(bound), "!not bound")
 }
 
 func TestNoiseThatIsBarelyLongerThanThePausesDoesNotOwnTheTail(t *testing.T) {
-	paused, hiccup := delayedBy("g1", experiment.InPause, 4e6), experiment.NewHistogram()
+	paused, hiccup := delayedBy("g1", result.InPause, 4e6), result.NewHistogram()
 	_ = hiccup.RecordValues(6e6, 2000)
 	all := paused.Latency.Histogram.Unpack()
 	all.Merge(hiccup.Histogram)
-	paused.Latency.Histogram, paused.Latency.ByCause[experiment.Descheduled] = all.Pack(), hiccup.Pack()
-	expect(t, compared(paused, delayedBy("zgc", experiment.InOperation, 4e4)), "6 ms under g1", "!noise", "zgc has the shorter tail.")
+	paused.Latency.Histogram, paused.Latency.ByCause[result.Descheduled] = all.Pack(), hiccup.Pack()
+	expect(t, compared(paused, delayedBy("zgc", result.InOperation, 4e4)), "6 ms under g1", "!noise", "zgc has the shorter tail.")
 }

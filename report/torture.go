@@ -1,12 +1,12 @@
 package report
 
-import "example.com/gclab/collector/collectortest/torture"
-
 // Tortured is what random programs made one collector do.
 type Tortured struct {
-	Collector string
-	Failed    bool
-	torture.Stats
+	Collector       string
+	Failed          bool
+	Programs, Steps uint64
+	// Counters are the heaps' counters, summed.
+	Counters map[string]uint64
 }
 
 // Torture returns a table with a row for each collector that ran.

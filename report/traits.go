@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 // traits are the phrases that describe a run, but for its collector and rate.
@@ -33,8 +33,8 @@ const (
 	traitCount
 )
 
-func traitsOf(r *experiment.Result) (t traits) {
-	t[traitWorkload] = r.Workload + either(r.Definition == nil, "", " #"+r.Edition())
+func traitsOf(r *result.Result) (t traits) {
+	t[traitWorkload] = r.Workload + either(r.Definition == "", "", " #"+r.Edition())
 	t[traitHeap] = either(r.Heap > 0, r.Heap.String()+" heap", "")
 	t[traitReferences] = referenceWords(r.ReferenceSize())
 	if r.Mutators > 0 { // a file from another tool may have no settings
@@ -67,13 +67,13 @@ func referenceWords(size heap.Size) string {
 }
 
 // widthAsked is empty for the default. A run that has no result has nothing else to tell its width by.
-func widthAsked(s experiment.Settings) string {
-	return either(s.WideRefs, referenceWords(experiment.WideReference), "")
+func widthAsked(s result.Settings) string {
+	return either(s.WideRefs, referenceWords(result.WideReference), "")
 }
 
 // traitsOfAll names each log by as few of its folders as tell it from the others.
-func traitsOfAll(runs []*experiment.Result) map[*experiment.Result]traits {
-	all, paths := map[*experiment.Result]traits{}, map[string]bool{}
+func traitsOfAll(runs []*result.Result) map[*result.Result]traits {
+	all, paths := map[*result.Result]traits{}, map[string]bool{}
 	for _, r := range runs {
 		if all[r] = traitsOf(r); r.Log != nil {
 			paths[all[r][traitWorkload]] = true
@@ -109,14 +109,14 @@ func endings(path string) (names []string) {
 }
 
 // Case tells one run of a sweep from the others, in a line.
-func Case(spec experiment.Spec) string {
+func Case(spec result.Spec) string {
 	return phrase(spec.Collector, phrase(choices(spec.Settings)...), spec.Workload, spec.Heap.String(), widthAsked(spec.Settings),
 		either(spec.Rate > 0, exactRate(spec.Rate)+" ops/s", ""))
 }
 
 // choices returns a run's options and faults. An option goes without its
 // family, such as "g1.", since the collector's name stands beside it.
-func choices(s experiment.Settings) (all []string) {
+func choices(s result.Settings) (all []string) {
 	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
 		all = append(all, Plain(name[strings.IndexByte(name, '.')+1:]+"="+s.Options[name]))
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/result"
 )
 
 func utilisation(subjects []subject) []Figure {
@@ -31,7 +31,7 @@ func utilisation(subjects []subject) []Figure {
 }
 
 // utilisationCurve has, for each window up to the shortest run, the worst of the runs.
-func utilisationCurve(runs []*experiment.Result, shortest float64) []chart.Point {
+func utilisationCurve(runs []*result.Result, shortest float64) []chart.Point {
 	longest := math.Inf(1)
 	for _, r := range runs {
 		longest = min(longest, float64(r.Seconds))
@@ -50,11 +50,11 @@ func utilisationCurve(runs []*experiment.Result, shortest float64) []chart.Point
 }
 
 // covered returns the times of a run in which an event of these kinds was under way, in order and apart.
-func covered(r *experiment.Result, kinds ...metrics.Kind) []chart.Span {
+func covered(r *result.Result, kinds ...metrics.Kind) []chart.Span {
 	spans := make([]chart.Span, 0, len(r.Events))
 	for i := range r.Events {
 		e := &r.Events[i]
-		if from, to := max(e.Start, 0), min(e.End(), r.Seconds); slices.Contains(kinds, e.Kind) && from <= to {
+		if from, to := max(result.Elapsed(e.Start), 0), min(result.Elapsed(e.End()), r.Seconds); slices.Contains(kinds, e.Kind) && from <= to {
 			spans = append(spans, chart.Span{From: float64(from), To: float64(to)})
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"os"
 	"regexp"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // gclab runs jobs through a built cmd/bench.
@@ -45,11 +45,11 @@ func (g gclab) run(ctx context.Context, d design, j job) (sample, error) {
 	if j.rate > 0 {
 		args = append(args, fmt.Sprint("--rate=", j.rate))
 	}
-	result, resident, err := ask[experiment.Result](ctx, g.program, args...)
-	return sample{&result, resident}, err
+	measured, resident, err := ask[result.Result](ctx, g.program, args...)
+	return sample{&measured, resident}, err
 }
 
-func ask[Answer report.Listing | experiment.Result](ctx context.Context, program string, args ...string) (answer Answer, resident heap.Size, err error) {
+func ask[Answer report.Listing | result.Result](ctx context.Context, program string, args ...string) (answer Answer, resident heap.Size, err error) {
 	output, resident, err := execute(ctx, program, append(args, "--json")...)
 	if err == nil {
 		err = json.Unmarshal(output, &answer)

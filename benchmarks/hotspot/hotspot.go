@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/jvmlog"
+	"example.com/gclab/result"
 )
 
 //go:embed *.java
@@ -72,26 +72,26 @@ func (h hotSpot) run(ctx context.Context, d design, j job) (sample, error) {
 	if err != nil {
 		return sample{}, err
 	}
-	result, err := readTimedPart(output)
-	return sample{result, resident}, err
+	measured, err := readTimedPart(output)
+	return sample{measured, resident}, err
 }
 
 // readTimedPart reads what Driver.java and its JVM printed. A pause is the total of a collector's safepoint.
-func readTimedPart(output []byte) (*experiment.Result, error) {
+func readTimedPart(output []byte) (*result.Result, error) {
 	parts := regexp.MustCompile(`(?s)timed part starts(.*)timed part ends.*checksum ([0-9a-f]+) after (\d+ns) with p99 (\d+ns) and p99.9 (\d+ns)`).FindSubmatch(output)
 	if parts == nil {
 		return nil, fmt.Errorf("the JVM printed no result: %s", tail(output))
 	}
-	var times [3]experiment.Seconds
+	var times [3]result.Seconds
 	for i, text := range parts[3:] {
 		length, err := time.ParseDuration(string(text))
 		if err != nil {
 			return nil, err
 		}
-		times[i] = experiment.SecondsOf(length)
+		times[i] = result.SecondsOf(length)
 	}
-	result := &experiment.Result{Checksum: fmt.Sprintf("%016s", parts[2]), Seconds: times[0]}
-	result.Latency = &experiment.Latency{Summary: experiment.Summary{P99: times[1], P999: times[2]}}
+	measured := &result.Result{Checksum: fmt.Sprintf("%016s", parts[2]), Seconds: times[0]}
+	measured.Latency = &result.Latency{Summary: result.Summary{P99: times[1], P999: times[2]}}
 	switch logs, err := jvmlog.Read("the JVM's log", bytes.NewReader(parts[1])); {
 	case errors.Is(err, jvmlog.ErrNoPauses), errors.Is(err, jvmlog.ErrNotALog):
 		// Nothing was collected in the timed part.
@@ -100,7 +100,7 @@ func readTimedPart(output []byte) (*experiment.Result, error) {
 	case logs[0].Unread.Count > 0:
 		return nil, fmt.Errorf("cannot read %s", logs[0].Unread.Examples[0])
 	default:
-		result.Events = logs[0].Result.Events
+		measured.Events = logs[0].Result.Events
 	}
-	return result, nil
+	return measured, nil
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 func TestOnlyTheTimedPartOfAJVMCounts(t *testing.T) {
@@ -19,7 +19,7 @@ func TestOnlyTheTimedPartOfAJVMCounts(t *testing.T) {
 		"JDK 11": `[0.095s][info][safepoint] Total time for which application threads were stopped: 0.0163561 seconds, Stopping threads took: 0.0000216 seconds`,
 		"JDK 25": `[0.095s][info][safepoint] Safepoint "G1CollectForAllocation", Time since last: 51061401 ns, Reaching safepoint: 21600 ns, At safepoint: 16332437 ns, Leaving safepoint: 2063 ns, Total: 16356100 ns, Threads: 0 runnable, 11 total`,
 	} {
-		result, err := readTimedPart([]byte(strings.Join([]string{
+		measured, err := readTimedPart([]byte(strings.Join([]string{
 			safepoint, "timed part starts",
 			"[0.095s][info][gc       ] GC(0) Pause Young (Allocation Failure) 8M->8M(30M) 16.273ms", safepoint,
 			"[0.141s][info][gc       ] Allocation Stall (mutator-0) 19.687ms",
@@ -32,30 +32,30 @@ func TestOnlyTheTimedPartOfAJVMCounts(t *testing.T) {
 		}
 		var got []string
 		for _, m := range slices.Concat(job{rate: 1}.measures()[:2], job{}.measures()) {
-			got = append(got, figure(m.of(sample{result, heap.MiB})))
+			got = append(got, figure(m.of(sample{measured, heap.MiB})))
 		}
-		if want := []string{"20.0", "1500", "0.184", "16.4", "16.4", "20.1", "1.00"}; !slices.Equal(got, want) || result.Checksum != "00bb673566757fc4" {
-			t.Errorf("%s: %v with checksum %s, want %v", name, got, result.Checksum, want)
+		if want := []string{"20.0", "1500", "0.184", "16.4", "16.4", "20.1", "1.00"}; !slices.Equal(got, want) || measured.Checksum != "00bb673566757fc4" {
+			t.Errorf("%s: %v with checksum %s, want %v", name, got, measured.Checksum, want)
 		}
 	}
 }
 
 func TestSidesTakeTurnsAndAWrongChecksumFailsOnlyItsCase(t *testing.T) {
 	var order strings.Builder
-	side := func(name string, figures map[string]experiment.Seconds) runner {
+	side := func(name string, figures map[string]result.Seconds) runner {
 		return func(_ context.Context, _ design, j job) (sample, error) {
 			order.WriteString(name)
 			seconds := figures[j.workload]
-			result := &experiment.Result{Checksum: "1", Seconds: seconds, Events: experiment.Events{{Kind: metrics.Stall, Seconds: seconds}}}
+			measured := &result.Result{Checksum: "1", Seconds: seconds, Events: result.Events{{Kind: metrics.Stall, Duration: seconds.Duration()}}}
 			if seconds == 0 {
-				result.Checksum = "2"
+				measured.Checksum = "2"
 			}
-			return sample{result, heap.MiB}, nil
+			return sample{measured, heap.MiB}, nil
 		}
 	}
 	c := contest{repeats: 3, limit: time.Hour, runners: [sides]runner{
-		side("g", map[string]experiment.Seconds{"trees": 1, "ring": 1, "lru": 1}),
-		side("H", map[string]experiment.Seconds{"trees": 2, "lru": 8}),
+		side("g", map[string]result.Seconds{"trees": 1, "ring": 1, "lru": 1}),
+		side("H", map[string]result.Seconds{"trees": 2, "lru": 8}),
 	}}
 	var out strings.Builder
 	board := &scoreboard{out: &out, file: filepath.Join(t.TempDir(), "table.md")}

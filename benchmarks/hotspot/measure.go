@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // A sample is one run's timed part, and the peak resident memory of its whole process.
 type sample struct {
-	*experiment.Result
+	*result.Result
 	resident heap.Size
 }
 
@@ -29,7 +29,7 @@ type measure struct {
 }
 
 func (j job) measures() []measure {
-	pauses := func(s sample) experiment.Summary { return s.Events.Of(metrics.Pause).Lengths() }
+	pauses := func(s sample) result.Summary { return s.Events.Of(metrics.Pause).Lengths() }
 	speed := []measure{{name: "Run time", unit: "s", of: func(s sample) float64 { return float64(s.Seconds) }}}
 	if j.rate > 0 {
 		speed = []measure{

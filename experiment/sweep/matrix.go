@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 // variant is a collector with one width of references, and one value for each of its options in the plan.
@@ -18,7 +19,7 @@ type variant struct {
 	options   map[string]string
 }
 
-func (v variant) of(spec experiment.Spec) experiment.Spec {
+func (v variant) of(spec result.Spec) result.Spec {
 	spec.Collector, spec.WideRefs, spec.Options = v.collector, v.wideRefs, v.options
 	return spec
 }
@@ -92,21 +93,21 @@ func ParseShard(text string) (shard Shard, ok bool) {
 
 // job is one run, and the name of the file for its outcome.
 type job struct {
-	spec    experiment.Spec
+	spec    result.Spec
 	name    string
 	control bool
 }
 
 // identity names a run by this build. It leaves out pre-touching, which follows the memory that is free at the time.
-func identity(spec experiment.Spec) string {
+func identity(spec result.Spec) string {
 	spec.PreTouch = false
-	return experiment.Digest(spec) + "-" + experiment.ThisBuild().Identity()
+	return result.Digest(spec) + "-" + experiment.ThisBuild().Identity()
 }
 
 // jobs returns a shard's runs in order: each repeat of the whole matrix before the
 // next, so that a drift in the machine's speed falls on all alike. What a plan lists twice is run once.
 func (p *Plan) jobs(shard Shard) []job {
-	var cases []experiment.Spec
+	var cases []result.Spec
 	for _, s := range p.subjects {
 		cases = append(cases, s.cases()...)
 	}

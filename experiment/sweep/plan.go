@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 	"example.com/gclab/tomlfile"
 )
 
@@ -74,7 +75,7 @@ type Plan struct {
 	variants     []variant
 	repeat       int
 	timeLimit    time.Duration
-	latencyLimit experiment.LatencyLimit
+	latencyLimit result.LatencyLimit
 }
 
 // Files returns the workload files that the plan names.

@@ -13,6 +13,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 const maxMultiple = 1000
@@ -33,7 +34,7 @@ type workloadTable struct {
 
 // subject is a workload with the heaps and rates to run it at.
 type subject struct {
-	base experiment.Spec
+	base result.Spec
 	// file is empty for a built-in workload.
 	file  string
 	heaps []heapSize
@@ -58,7 +59,7 @@ func (t workloadTable) subject(catalog experiment.Catalog, f file, folder string
 	if s.base, err = catalog.Standard(t.Name); err != nil {
 		return s, fmt.Errorf("name: %w", err)
 	}
-	if s.base.Definition != nil {
+	if s.base.Definition != "" {
 		s.file = t.Name
 	}
 	s.base.Workers, s.base.HugePages = f.Workers, f.HugePages
@@ -90,7 +91,7 @@ func (t workloadTable) subject(catalog experiment.Catalog, f file, folder string
 	return s, nil
 }
 
-func (t workloadTable) override(s *experiment.Settings) error {
+func (t workloadTable) override(s *result.Settings) error {
 	s.WarmUp = t.WarmUp
 	if t.Size != nil {
 		s.Size = *t.Size
@@ -110,7 +111,7 @@ func (t workloadTable) override(s *experiment.Settings) error {
 		s.Ops = uint64(*t.Ops)
 	case t.Duration != "":
 		length, err := parseTime("duration", t.Duration)
-		s.Ops, s.Duration = 0, experiment.SecondsOf(length)
+		s.Ops, s.Duration = 0, result.SecondsOf(length)
 		return err
 	}
 	return nil
@@ -130,11 +131,11 @@ func (s subject) lacksMinimum() bool {
 }
 
 // cases returns a spec, without a collector, for each heap and rate.
-func (s subject) cases() []experiment.Spec {
-	var cases []experiment.Spec
+func (s subject) cases() []result.Spec {
+	var cases []result.Spec
 	for _, h := range s.heaps {
 		spec := s.base
-		spec.SetHeap(h.bytes + heap.Size(math.Ceil(h.multiple*float64(s.minimum)/float64(heap.MiB)))*heap.MiB)
+		experiment.SetHeap(&spec.Settings, h.bytes+heap.Size(math.Ceil(h.multiple*float64(s.minimum)/float64(heap.MiB)))*heap.MiB)
 		for _, spec.Rate = range s.rates {
 			cases = append(cases, spec)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/result"
 )
 
 // Sweep is a shard of a plan, and the folder that keeps its outcomes.
@@ -25,7 +26,7 @@ type Sweep struct {
 	folder  string
 	pending []job
 	// Outcomes holds what has been saved for this shard, now or before.
-	Outcomes *experiment.Comparison
+	Outcomes *result.Comparison
 }
 
 const minimumPrefix = "minimum-"
@@ -48,13 +49,13 @@ func (p *Plan) Open(folder string, shard Shard) (*Sweep, error) {
 	return &Sweep{plan: p, shard: shard, folder: folder, Outcomes: p.noOutcomes()}, os.MkdirAll(folder, 0o777)
 }
 
-func (p *Plan) noOutcomes() *experiment.Comparison {
-	return &experiment.Comparison{Format: experiment.Format, Runs: []*experiment.Result{}, LatencyLimit: p.latencyLimit}
+func (p *Plan) noOutcomes() *result.Comparison {
+	return &result.Comparison{Format: result.Format, Runs: []*result.Result{}, LatencyLimit: p.latencyLimit}
 }
 
 // FindMinimums finds the heaps that the plan gives multiples of, and returns them. They are
 // those of its first collector and width, with default options. They are saved, so that a sweep resumes with the same heaps.
-func (s *Sweep) FindMinimums(ctx context.Context, run experiment.Runner) (found []experiment.Spec, err error) {
+func (s *Sweep) FindMinimums(ctx context.Context, run experiment.Runner) (found []result.Spec, err error) {
 	for i := range s.plan.subjects {
 		subject := &s.plan.subjects[i]
 		if !subject.lacksMinimum() {
@@ -74,9 +75,9 @@ func (s *Sweep) FindMinimums(ctx context.Context, run experiment.Runner) (found 
 	return found, nil
 }
 
-func (s *Sweep) minimum(ctx context.Context, spec experiment.Spec, run experiment.Runner) (heap.Size, error) {
+func (s *Sweep) minimum(ctx context.Context, spec result.Spec, run experiment.Runner) (heap.Size, error) {
 	name := minimumPrefix + identity(spec)
-	var found experiment.MinHeap
+	var found result.MinHeap
 	if text, err := os.ReadFile(filepath.Join(s.folder, name)); !errors.Is(err, fs.ErrNotExist) {
 		if err != nil || json.Unmarshal(text, &found) != nil || found.Heap == 0 {
 			return 0, fmt.Errorf("cannot read %s: remove it to search again", filepath.Join(s.folder, name))
@@ -93,7 +94,7 @@ func (s *Sweep) minimum(ctx context.Context, spec experiment.Spec, run experimen
 // Resume reads what the folder holds already, once the minimums are known. It counts the runs that are done, and those left.
 func (s *Sweep) Resume() (done, left int, err error) {
 	for _, j := range s.plan.jobs(s.shard) {
-		switch saved, err := experiment.Load(filepath.Join(s.folder, j.name)); {
+		switch saved, err := result.Load(filepath.Join(s.folder, j.name)); {
 		case errors.Is(err, fs.ErrNotExist) || err == nil && slices.ContainsFunc(saved.Failures, s.deservesRetry):
 			s.pending = append(s.pending, j)
 		case err != nil:
@@ -119,17 +120,17 @@ func (s *Sweep) OfOtherBuilds() (runs int) {
 }
 
 // deservesRetry is true of a failure that may not be the run's own, and of a time limit that has since changed.
-func (s *Sweep) deservesRetry(f *experiment.Failure) bool {
-	return f.Kind == experiment.OtherFailure || f.Kind == experiment.TimedOut && f.Message != experiment.TimeOut(s.plan.timeLimit).Message
+func (s *Sweep) deservesRetry(f *result.Failure) bool {
+	return f.Kind == result.OtherFailure || f.Kind == result.TimedOut && f.Message != experiment.TimeOut(s.plan.timeLimit).Message
 }
 
 // Run does the runs that are left, and saves each as it ends. An interrupted one is dropped, to be done again.
 // It calls begin before each.
-func (s *Sweep) Run(ctx context.Context, run experiment.Runner, begin func(experiment.Spec)) error {
+func (s *Sweep) Run(ctx context.Context, run experiment.Runner, begin func(result.Spec)) error {
 	for _, j := range s.pending {
 		begin(j.spec)
 		outcome := s.plan.noOutcomes()
-		switch result, err := run.Within(s.plan.timeLimit)(ctx, j.spec); {
+		switch measured, err := run.Within(s.plan.timeLimit)(ctx, j.spec); {
 		case err != nil && ctx.Err() != nil || errors.Is(err, experiment.ErrInterrupted):
 			s.Outcomes.Partial = true
 			return experiment.ErrInterrupted
@@ -141,9 +142,9 @@ func (s *Sweep) Run(ctx context.Context, run experiment.Runner, begin func(exper
 			failure.Expected = failure.Kind.Exhausted()
 			outcome.Failures = append(outcome.Failures, failure)
 		case j.control:
-			outcome.Controls = append(outcome.Controls, result)
+			outcome.Controls = append(outcome.Controls, measured)
 		default:
-			outcome.Runs = append(outcome.Runs, result)
+			outcome.Runs = append(outcome.Runs, measured)
 		}
 		s.Outcomes.Add(outcome)
 		if err := save(s.folder, j.name, outcome); err != nil {
@@ -153,7 +154,7 @@ func (s *Sweep) Run(ctx context.Context, run experiment.Runner, begin func(exper
 	return nil
 }
 
-func save[T experiment.Comparison | experiment.MinHeap](folder, name string, value *T) error {
+func save[T result.Comparison | result.MinHeap](folder, name string, value *T) error {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return err

@@ -3,7 +3,7 @@ package stream
 import (
 	"strings"
 
-	"example.com/gclab/experiment"
+	"example.com/gclab/metrics"
 )
 
 // The titles of ZGC's cycles.
@@ -29,7 +29,7 @@ type dialect struct {
 	failure string
 	// cycleTitle, if set, names a concurrent cycle by its first event. It ends with
 	// lastPhase, or with abortPhase, which is one line with no length.
-	cycleTitle            func(first experiment.Event) string
+	cycleTitle            func(first metrics.Event) string
 	lastPhase, abortPhase string
 }
 
@@ -40,7 +40,7 @@ func dialectOf(collector string) dialect {
 	switch is := func(family string) bool { return strings.Contains(collector, family) }; {
 	case is("g1"):
 		d.name, d.failure, d.phaseStartTags, d.phaseEndTags = "G1", " (Evacuation Failure)", "gc,marking", "gc,marking"
-		d.cycleTitle, d.lastPhase = func(experiment.Event) string { return "Concurrent Mark Cycle" }, "Concurrent Cleanup for Next Mark"
+		d.cycleTitle, d.lastPhase = func(metrics.Event) string { return "Concurrent Mark Cycle" }, "Concurrent Cleanup for Next Mark"
 		d.abortPhase = "Concurrent Mark Abort"
 	case is("zgc"):
 		d.name, d.capacityLabel, d.phasesOnly = "The Z Garbage Collector", "Max Capacity", true
@@ -59,9 +59,9 @@ func dialectOf(collector string) dialect {
 	return d
 }
 
-func (d dialect) aborts(e experiment.Event) bool { return d.abortPhase != "" && e.Name == d.abortPhase }
+func (d dialect) aborts(e metrics.Event) bool { return d.abortPhase != "" && e.Name == d.abortPhase }
 
-func zgcTitle(first experiment.Event) string {
+func zgcTitle(first metrics.Event) string {
 	switch generation, _, _ := strings.Cut(first.Name, ": "); {
 	case first.Major || generation == "O" || strings.HasSuffix(first.Name, "(Major)"):
 		return major + causeOf(first)

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // NewGCLog returns the form of HotSpot's -Xlog:gc*, with its default decorators.
@@ -18,7 +18,7 @@ func NewGCLog(w io.Writer) Format { return gcLog{w} }
 
 type gcLog struct{ w io.Writer }
 
-func (l gcLog) Run(spec experiment.Spec, referenceSize heap.Size) Run {
+func (l gcLog) Run(spec result.Spec, referenceSize heap.Size) Run {
 	return &gcLogRun{w: l.w, spec: spec, referenceSize: referenceSize, dialect: dialectOf(spec.Collector), cycles: map[int]*cycle{}}
 }
 
@@ -26,25 +26,25 @@ func (gcLog) Finish() {}
 
 type gcLogRun struct {
 	w             io.Writer
-	spec          experiment.Spec
+	spec          result.Spec
 	referenceSize heap.Size
 	dialect
 	// now is the last line's time. An event is known only at its end, so its
 	// first line may be stamped late to keep the log in order.
-	now     experiment.Seconds
-	elapsed experiment.Seconds
+	now     result.Seconds
+	elapsed result.Seconds
 	cycles  map[int]*cycle
 }
 
 // cycle is a concurrent collection that has begun.
 type cycle struct {
 	title string
-	first experiment.Event
+	first metrics.Event
 	// generation is the first event of the part that is under way, if the cycle is generational.
-	generation *experiment.Event
+	generation *metrics.Event
 }
 
-func (r *gcLogRun) line(at experiment.Seconds, tags, message string) {
+func (r *gcLogRun) line(at result.Seconds, tags, message string) {
 	r.now = max(r.now, at)
 	fmt.Fprintf(r.w, "[%.3fs][info][%-12s] %s\n", r.now, tags, report.Plain(message))
 }
@@ -53,9 +53,9 @@ func (r *gcLogRun) Begin(time.Time) {
 	r.line(0, "gc", "Using "+r.name)
 	r.line(0, "gc,init", fmt.Sprintf("Testbed: gclab, collector %s, workload %s", r.spec.Collector, r.spec.Workload))
 	switch r.referenceSize {
-	case experiment.CompressedReference:
+	case result.CompressedReference:
 		r.line(0, "gc,init", "Compressed Oops: Enabled (Non-zero based)")
-	case experiment.WideReference:
+	case result.WideReference:
 		r.line(0, "gc,init", "Compressed Oops: Disabled")
 	default: // a JVM's log did not say
 	}
@@ -64,10 +64,10 @@ func (r *gcLogRun) Begin(time.Time) {
 	}
 }
 
-func (r *gcLogRun) Event(e experiment.Event) {
-	length := milliseconds(e.Seconds)
+func (r *gcLogRun) Event(e metrics.Event) {
+	length := milliseconds(result.SecondsOf(e.Duration))
 	if e.Kind == metrics.Stall {
-		r.line(e.End(), "gc", fmt.Sprintf("%s (%s) %s", e.Name, e.Thread, length))
+		r.line(result.Elapsed(e.End()), "gc", fmt.Sprintf("%s (%s) %s", e.Name, e.Thread, length))
 		return
 	}
 	id := fmt.Sprintf("GC(%d) ", max(e.Collection-1, 0))
@@ -76,33 +76,33 @@ func (r *gcLogRun) Event(e experiment.Event) {
 	case r.phasesOnly:
 		r.zgcPhase(id, e)
 	case r.aborts(e):
-		r.line(e.End(), r.phaseEndTags, title)
+		r.line(result.Elapsed(e.End()), r.phaseEndTags, title)
 	case e.Kind == metrics.Concurrent:
-		r.line(e.Start, r.phaseStartTags, title)
-		r.line(e.End(), r.phaseEndTags, title+" "+length)
+		r.line(result.Elapsed(e.Start), r.phaseStartTags, title)
+		r.line(result.Elapsed(e.End()), r.phaseEndTags, title+" "+length)
 	default:
-		r.line(e.Start, "gc,start", title)
+		r.line(result.Elapsed(e.Start), "gc,start", title)
 		if e.EvacuationFailed {
 			title += r.failure
 		}
 		if e.UsedBefore > 0 && (r.sizesEveryPause || standsAlone(e)) {
 			title += fmt.Sprintf(" %s->%s(%s)", megabytes(e.UsedBefore), megabytes(e.UsedAfter), megabytes(max(r.spec.Heap, e.UsedBefore)))
 		}
-		r.line(e.End(), "gc", title+" "+length)
+		r.line(result.Elapsed(e.End()), "gc", title+" "+length)
 	}
 	// Viewers take this line for the end of a pause's record.
-	if measured := e.User+e.System > 0; measured && !r.phasesOnly && (e.Kind == metrics.Pause || r.cpuAfterPhases) {
-		r.line(e.End(), "gc,cpu", fmt.Sprintf("%sUser=%.2fs Sys=%.2fs Real=%.2fs", id, e.User, e.System, e.Seconds))
+	if measured := e.CPU.User+e.CPU.System > 0; measured && !r.phasesOnly && (e.Kind == metrics.Pause || r.cpuAfterPhases) {
+		r.line(result.Elapsed(e.End()), "gc,cpu", fmt.Sprintf("%sUser=%.2fs Sys=%.2fs Real=%.2fs", id, e.CPU.User.Seconds(), e.CPU.System.Seconds(), e.Duration.Seconds()))
 	}
 	r.closeCycle(id, e)
 }
 
 // zgcPhase writes a pause or phase. With two generations, it also writes the lines around each one's part of a cycle.
-func (r *gcLogRun) zgcPhase(id string, e experiment.Event) {
+func (r *gcLogRun) zgcPhase(id string, e metrics.Event) {
 	prefix, name, generational := strings.Cut(e.Name, ": ")
 	c := r.cycles[e.Collection]
 	if !generational || c == nil {
-		r.line(e.End(), "gc,phases", id+e.Name+" "+milliseconds(e.Seconds))
+		r.line(result.Elapsed(e.End()), "gc,phases", id+e.Name+" "+milliseconds(result.SecondsOf(e.Duration)))
 		return
 	}
 	part := "Young Generation"
@@ -113,16 +113,16 @@ func (r *gcLogRun) zgcPhase(id string, e experiment.Event) {
 	}
 	if id += prefix + ": "; c.generation == nil {
 		c.generation = &e
-		r.line(e.Start, "gc,phases", id+part)
+		r.line(result.Elapsed(e.Start), "gc,phases", id+part)
 	}
-	r.line(e.End(), "gc,phases", id+name+" "+milliseconds(e.Seconds))
+	r.line(result.Elapsed(e.End()), "gc,phases", id+name+" "+milliseconds(result.SecondsOf(e.Duration)))
 	if first := c.generation; name == r.lastPhase {
-		r.line(e.End(), "gc,phases", fmt.Sprintf("%s%s %s->%s %.3fs", id, part, r.share(first.UsedBefore), r.share(e.UsedAfter), e.End()-first.Start))
+		r.line(result.Elapsed(e.End()), "gc,phases", fmt.Sprintf("%s%s %s->%s %.3fs", id, part, r.share(first.UsedBefore), r.share(e.UsedAfter), e.End().Sub(first.Start).Seconds()))
 		c.generation = nil
 	}
 }
 
-func (r *gcLogRun) openCycle(id string, e experiment.Event) {
+func (r *gcLogRun) openCycle(id string, e metrics.Event) {
 	if r.cycleTitle == nil || r.cycles[e.Collection] != nil || standsAlone(e) {
 		return
 	}
@@ -132,17 +132,17 @@ func (r *gcLogRun) openCycle(id string, e experiment.Event) {
 	if c.title == oneGeneration+causeOf(e) {
 		tags = "gc,start"
 	}
-	r.line(e.Start, tags, id+c.title)
+	r.line(result.Elapsed(e.Start), tags, id+c.title)
 }
 
-func (r *gcLogRun) closeCycle(id string, e experiment.Event) {
+func (r *gcLogRun) closeCycle(id string, e metrics.Event) {
 	c := r.cycles[e.Collection]
 	last := strings.HasSuffix(e.Name, r.lastPhase) || r.aborts(e)
 	if c == nil || !last || strings.HasPrefix(c.title, major) && !strings.HasPrefix(e.Name, "O: ") {
 		return
 	}
 	delete(r.cycles, e.Collection)
-	elapsed := e.End() - c.first.Start
+	elapsed := result.SecondsOf(e.End().Sub(c.first.Start))
 	summary := milliseconds(elapsed)
 	if r.phasesOnly {
 		summary = r.share(c.first.UsedBefore) + "->" + r.share(e.UsedAfter)
@@ -150,16 +150,16 @@ func (r *gcLogRun) closeCycle(id string, e experiment.Event) {
 			summary += fmt.Sprintf(" %.3fs", elapsed)
 		}
 	}
-	r.line(e.End(), "gc", id+c.title+" "+summary)
+	r.line(result.Elapsed(e.End()), "gc", id+c.title+" "+summary)
 }
 
 func (r *gcLogRun) share(used heap.Size) string {
 	return fmt.Sprintf("%s(%.0f%%)", megabytes(used), 100*float64(used)/float64(max(r.spec.Heap, used, 1)))
 }
 
-func (*gcLogRun) Latencies(experiment.Seconds, experiment.Histogram) {}
+func (*gcLogRun) Latencies(result.Seconds, result.Histogram) {}
 
-func (r *gcLogRun) Sample(s experiment.Sample) { r.elapsed = s.At }
+func (r *gcLogRun) Sample(s result.Sample) { r.elapsed = s.At }
 
 // End writes the line with which a JVM exits, so that a reader knows how long the run was.
 func (r *gcLogRun) End() {
@@ -169,20 +169,20 @@ func (r *gcLogRun) End() {
 }
 
 // standsAlone reports whether a pause is a collection, and not part of a concurrent one.
-func standsAlone(e experiment.Event) bool {
+func standsAlone(e metrics.Event) bool {
 	return e.Kind == metrics.Pause && (strings.HasPrefix(e.Name, "Pause Young") ||
 		strings.HasPrefix(e.Name, "Pause Full") || strings.HasPrefix(e.Name, "Pause Degenerated") ||
 		e.Name == "Pause Count")
 }
 
-func titleOf(e experiment.Event) string {
+func titleOf(e metrics.Event) string {
 	if standsAlone(e) {
 		return e.Name + causeOf(e)
 	}
 	return e.Name
 }
 
-func causeOf(e experiment.Event) string {
+func causeOf(e metrics.Event) string {
 	if e.Cause == "" {
 		return ""
 	}
@@ -191,4 +191,4 @@ func causeOf(e experiment.Event) string {
 
 func megabytes(size heap.Size) string { return fmt.Sprintf("%dM", size/heap.MiB) }
 
-func milliseconds(s experiment.Seconds) string { return fmt.Sprintf("%.3fms", 1000*s) }
+func milliseconds(s result.Seconds) string { return fmt.Sprintf("%.3fms", 1000*s) }

@@ -7,13 +7,13 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // hdrInterval is the least length of an interval, but for a run's last.
-const hdrInterval experiment.Seconds = 1
+const hdrInterval result.Seconds = 1
 
 var unfitForATag = regexp.MustCompile(`[^\w.=-]`)
 
@@ -26,9 +26,9 @@ type hdrLog struct {
 	headed bool
 }
 
-func (l *hdrLog) Run(spec experiment.Spec, _ heap.Size) Run {
+func (l *hdrLog) Run(spec result.Spec, _ heap.Size) Run {
 	tagged := func(suffix string) *interval {
-		i := &interval{Histogram: experiment.NewHistogram()}
+		i := &interval{Histogram: result.NewHistogram()}
 		i.SetTag(unfitForATag.ReplaceAllString(spec.Collector, "_") + "." + suffix)
 		return i
 	}
@@ -39,16 +39,16 @@ func (*hdrLog) Finish() {}
 
 type hdrRun struct {
 	*hdrLog
-	spec                      experiment.Spec
+	spec                      result.Spec
 	started                   time.Time
-	elapsed                   experiment.Seconds
+	elapsed                   result.Seconds
 	latencies, pauses, stalls *interval
 }
 
 // interval is the samples since a time.
 type interval struct {
-	experiment.Histogram
-	from experiment.Seconds
+	result.Histogram
+	from result.Seconds
 }
 
 func (r *hdrRun) Begin(started time.Time) {
@@ -67,7 +67,7 @@ func (r *hdrRun) Begin(started time.Time) {
 	_ = r.writer.OutputComment(" " + describe(r.spec))
 }
 
-func (r *hdrRun) Event(e experiment.Event) {
+func (r *hdrRun) Event(e metrics.Event) {
 	i := r.pauses
 	switch e.Kind {
 	case metrics.Concurrent:
@@ -76,16 +76,16 @@ func (r *hdrRun) Event(e experiment.Event) {
 		i = r.stalls
 	case metrics.Pause:
 	}
-	_ = i.RecordValue(int64(e.Seconds.Duration())) // every duration from zero up fits
-	r.write(i, e.End(), hdrInterval)
+	_ = i.RecordValue(int64(e.Duration)) // every duration from zero up fits
+	r.write(i, result.Elapsed(e.End()), hdrInterval)
 }
 
-func (r *hdrRun) Latencies(until experiment.Seconds, h experiment.Histogram) {
+func (r *hdrRun) Latencies(until result.Seconds, h result.Histogram) {
 	r.latencies.Merge(h.Histogram)
 	r.write(r.latencies, until, hdrInterval)
 }
 
-func (r *hdrRun) Sample(s experiment.Sample) {
+func (r *hdrRun) Sample(s result.Sample) {
 	r.elapsed = s.At
 	r.write(r.pauses, s.At, hdrInterval)
 	r.write(r.stalls, s.At, hdrInterval)
@@ -98,7 +98,7 @@ func (r *hdrRun) End() {
 }
 
 // write ends an interval if it has lasted long enough.
-func (r *hdrRun) write(i *interval, until, least experiment.Seconds) {
+func (r *hdrRun) write(i *interval, until, least result.Seconds) {
 	if until-i.from < least {
 		return
 	}

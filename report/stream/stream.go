@@ -9,27 +9,27 @@ package stream
 import (
 	"strconv"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/report"
+	"example.com/gclab/result"
 )
 
 // Format writes any number of runs, one after another, to one writer.
 type Format interface {
 	// Run returns the observer of the next run. Its size of a reference is 0 if unknown.
-	Run(spec experiment.Spec, referenceSize heap.Size) Run
+	Run(spec result.Spec, referenceSize heap.Size) Run
 	// Finish writes whatever follows the last run.
 	Finish()
 }
 
 // Run is an observer that is also told when there is no more to come.
 type Run interface {
-	experiment.Observer
+	result.Observer
 	// End is called last, even if the run never began.
 	End()
 }
 
-func describe(spec experiment.Spec) string {
+func describe(spec result.Spec) string {
 	loop := "closed loop"
 	if spec.Rate > 0 {
 		loop = strconv.FormatFloat(spec.Rate, 'f', -1, 64) + " ops/s"

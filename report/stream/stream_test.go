@@ -12,20 +12,20 @@ import (
 
 	"github.com/HdrHistogram/hdrhistogram-go"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/jvmlog"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
-func result(collector string, events ...experiment.Event) *experiment.Result {
-	return &experiment.Result{
-		Spec:    experiment.Spec{Collector: collector, Workload: "lru", Settings: experiment.Settings{Mutators: 2, Heap: 48 * heap.MiB}},
+func runOf(collector string, events ...metrics.Event) *result.Result {
+	return &result.Result{
+		Spec:    result.Spec{Collector: collector, Workload: "lru", Settings: result.Settings{Mutators: 2, Heap: 48 * heap.MiB}},
 		Seconds: 10, Started: time.Unix(1e9, 0), Events: events,
 	}
 }
 
-func written(newFormat func(io.Writer) Format, results ...*experiment.Result) string {
+func written(newFormat func(io.Writer) Format, results ...*result.Result) string {
 	var out strings.Builder
 	format := newFormat(&out)
 	for _, r := range results {
@@ -37,12 +37,14 @@ func written(newFormat func(io.Writer) Format, results ...*experiment.Result) st
 	return out.String()
 }
 
+func millisecond(n int) time.Time { return (result.Seconds(n) / 1000).Moment() }
+
 // inTurn gives events a millisecond each, one after another, in one collection.
-func inTurn(cause string, names ...string) (events []experiment.Event) {
+func inTurn(cause string, names ...string) (events []metrics.Event) {
 	for i, name := range names {
-		e := experiment.Event{
+		e := metrics.Event{
 			Kind: metrics.Concurrent, Name: name, Cause: cause, Collection: 1, Thread: "Thread-0",
-			Start: experiment.Seconds(i) / 1000, Seconds: 0.001, UsedBefore: 18 * heap.MiB, UsedAfter: 6 * heap.MiB,
+			Start: millisecond(i), Duration: time.Millisecond, UsedBefore: 18 * heap.MiB, UsedAfter: 6 * heap.MiB,
 		}
 		if strings.Contains(name, "Pause") {
 			e.Kind = metrics.Pause
@@ -55,7 +57,7 @@ func inTurn(cause string, names ...string) (events []experiment.Event) {
 }
 
 func TestAnAbortClosesAG1Cycle(t *testing.T) {
-	log := written(NewGCLog, result("g1", inTurn("G1 Evacuation Pause", "Concurrent Mark", "Concurrent Mark Abort")...))
+	log := written(NewGCLog, runOf("g1", inTurn("G1 Evacuation Pause", "Concurrent Mark", "Concurrent Mark Abort")...))
 	const want = `GC(0) Concurrent Mark 1.000ms
 [0.002s][info][gc,marking  ] GC(0) Concurrent Mark Abort
 [0.002s][info][gc          ] GC(0) Concurrent Mark Cycle 2.000ms
@@ -78,18 +80,18 @@ func TestEveryFormOfLineInHotSpotsLogsIsWrittenAlike(t *testing.T) {
 			return strings.Trim(part, " 0123456789")
 		})
 	}
-	for sample, r := range map[string]*experiment.Result{
+	for sample, r := range map[string]*result.Result{
 		`[0.006s][info][gc     ] Using G1
 [0.012s][info][gc,init] Heap Max Capacity: 48M
 [0.310s][info][gc,start    ] GC(8) Pause Young (Prepare Mixed) (G1 Evacuation Pause)
 [0.622s][info][gc          ] GC(21) Pause Young (Prepare Mixed) (G1 Evacuation Pause) (Evacuation Failure) 46M->48M(48M) 10.685ms
-[1.016s][info][gc,heap,exit   ] Heap`: result("g1", failed...),
+[1.016s][info][gc,heap,exit   ] Heap`: runOf("g1", failed...),
 
 		`[0.232s][info][gc          ] GC(6) Concurrent Mark Cycle
 [0.242s][info][gc,marking  ] GC(6) Concurrent Mark
 [0.269s][info][gc,marking  ] GC(6) Concurrent Mark 26.820ms
 [0.268s][info][gc          ] GC(6) Pause Remark 32M->32M(48M) 0.768ms
-[0.310s][info][gc          ] GC(6) Concurrent Mark Cycle 78.678ms`: result("g1",
+[0.310s][info][gc          ] GC(6) Concurrent Mark Cycle 78.678ms`: runOf("g1",
 			inTurn("G1 Evacuation Pause", "Concurrent Mark", "Pause Remark", "Concurrent Cleanup for Next Mark")...),
 
 		`[0.048s][info][gc     ] Using The Z Garbage Collector
@@ -97,19 +99,19 @@ func TestEveryFormOfLineInHotSpotsLogsIsWrittenAlike(t *testing.T) {
 [0.184s][info][gc,phases   ] GC(0) Pause Mark Start 0.018ms
 [0.260s][info][gc          ] Allocation Stall (Thread-0) 31.897ms
 [0.264s][info][gc,phases   ] GC(0) Concurrent Relocate 4.389ms
-[0.268s][info][gc          ] GC(0) Garbage Collection (Warmup) 18M(56%)->30M(94%)`: result("zgc",
+[0.268s][info][gc          ] GC(0) Garbage Collection (Warmup) 18M(56%)->30M(94%)`: runOf("zgc",
 			inTurn("Warmup", "Pause Mark Start", "Allocation Stall", "Concurrent Relocate")...),
 
 		`[0.083s][info][gc          ] GC(0) Major Collection (Warmup)
-[0.084s][info][gc,phases   ] GC(0) Y: Pause Mark Start (Major) 0.015ms`: result("genzgc", inTurn("Warmup", "Y: Pause Mark Start (Major)")...),
+[0.084s][info][gc,phases   ] GC(0) Y: Pause Mark Start (Major) 0.015ms`: runOf("genzgc", inTurn("Warmup", "Y: Pause Mark Start (Major)")...),
 
 		`[0.004s][info][gc] Using Concurrent Mark Sweep
 [0.206s][info][gc           ] GC(3) Pause Initial Mark 26M->26M(54M) 0.919ms
 [0.263s][info][gc           ] GC(3) Concurrent Sweep
-[0.272s][info][gc           ] GC(3) Concurrent Sweep 8.930ms`: result("cms", inTurn("Occupancy", "Pause Initial Mark", "Concurrent Sweep")...),
+[0.272s][info][gc           ] GC(3) Concurrent Sweep 8.930ms`: runOf("cms", inTurn("Occupancy", "Pause Initial Mark", "Concurrent Sweep")...),
 
 		`[0.142s][info][gc,start    ] GC(0) Concurrent reset
-[0.143s][info][gc          ] GC(0) Pause Init Mark (unload classes) 0.025ms`: result("shenandoah",
+[0.143s][info][gc          ] GC(0) Pause Init Mark (unload classes) 0.025ms`: runOf("shenandoah",
 			inTurn("Learning", "Concurrent reset", "Pause Init Mark (unload classes)")...),
 	} {
 		log := written(NewGCLog, r)
@@ -122,11 +124,11 @@ func TestEveryFormOfLineInHotSpotsLogsIsWrittenAlike(t *testing.T) {
 }
 
 func TestAThousandShortPausesTotalThirtyMillisecondsInEveryStream(t *testing.T) {
-	r := result("odd \"name\",\n")
+	r := runOf("odd \"name\",\n")
 	for i := range 1000 {
-		r.Events = append(r.Events, experiment.Event{Kind: metrics.Pause, Name: "Pause Full", Start: experiment.Seconds(i) / 100, Seconds: 30e-6})
+		r.Events = append(r.Events, metrics.Event{Kind: metrics.Pause, Name: "Pause Full", Start: millisecond(10 * i), Duration: 30 * time.Microsecond})
 	}
-	r.Events = append(r.Events, experiment.Event{Kind: metrics.Concurrent, Name: "Concurrent Mark", Seconds: 0.5})
+	r.Events = append(r.Events, metrics.Event{Kind: metrics.Concurrent, Name: "Concurrent Mark", Duration: time.Second / 2})
 	totals := map[string]float64{}
 
 	var latest float64
@@ -164,9 +166,9 @@ func TestAThousandShortPausesTotalThirtyMillisecondsInEveryStream(t *testing.T) 
 }
 
 func TestALogReadsBackAsItsEvents(t *testing.T) {
-	for _, r := range []*experiment.Result{
-		result("g1", inTurn("G1 Evacuation Pause", "Concurrent Mark", "Pause Remark", "Concurrent Cleanup for Next Mark", "Pause Young (Mixed)")...),
-		result("zgc", inTurn("Warmup", "Pause Mark Start", "Concurrent Mark", "Allocation Stall", "Concurrent Relocate")...),
+	for _, r := range []*result.Result{
+		runOf("g1", inTurn("G1 Evacuation Pause", "Concurrent Mark", "Pause Remark", "Concurrent Cleanup for Next Mark", "Pause Young (Mixed)")...),
+		runOf("zgc", inTurn("Warmup", "Pause Mark Start", "Concurrent Mark", "Allocation Stall", "Concurrent Relocate")...),
 	} {
 		logs, err := jvmlog.Read("gc.log", strings.NewReader(written(NewGCLog, r, r)))
 		if err != nil || len(logs) != 2 {
@@ -180,7 +182,7 @@ func TestALogReadsBackAsItsEvents(t *testing.T) {
 	}
 }
 
-func traced(t *testing.T, results ...*experiment.Result) (entries []entry[details]) {
+func traced(t *testing.T, results ...*result.Result) (entries []entry[details]) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(written(NewTrace, results...)), &entries); err != nil {
 		t.Fatal(err)
@@ -190,10 +192,10 @@ func traced(t *testing.T, results ...*experiment.Result) (entries []entry[detail
 
 func TestATraceHasATrackForEachMutatorAndWorker(t *testing.T) {
 	events := inTurn("", "Pause Full", "Concurrent Mark", "Allocation Stall")
-	events[0].Shifts = []experiment.Shift{{Worker: 0, End: 0.001}, {Worker: 1, End: 0.001}}
-	events[1].Shifts, events[2].Thread = []experiment.Shift{{Worker: 0, Start: 0.001, End: 0.002}}, "mutator 1"
+	events[0].Shifts = []metrics.Shift{{Worker: 0, End: millisecond(1)}, {Worker: 1, End: millisecond(1)}}
+	events[1].Shifts, events[2].Thread = []metrics.Shift{{Worker: 0, Start: millisecond(1), End: millisecond(2)}}, "mutator 1"
 	tracks, process, slices := map[int]string{}, map[int]int{}, map[string]int{}
-	for _, e := range traced(t, result("g1", events...), result("zgc", events...)) {
+	for _, e := range traced(t, runOf("g1", events...), runOf("zgc", events...)) {
 		if e.Name == "thread_name" {
 			tracks[e.Track], process[e.Track] = e.Args.Name, e.Process
 		} else if e.Kind == slice && process[e.Track] == e.Process {
@@ -212,9 +214,9 @@ func TestATraceHasATrackForEachMutatorAndWorker(t *testing.T) {
 
 func TestProcessorTimeFollowsEachPauseAndEachPhaseOfCMS(t *testing.T) {
 	events := inTurn("Occupancy", "Pause Remark", "Concurrent Sweep")
-	events[0].User, events[0].System, events[1].User = 0.031, 0.012, 0.5
+	events[0].CPU, events[1].CPU.User = metrics.CPU{User: 31 * time.Millisecond, System: 12 * time.Millisecond}, time.Second/2
 	for collector, want := range map[string]int{"g1": 1, "serial": 1, "parallel": 1, "cms": 2, "zgc": 0} {
-		log := written(NewGCLog, result(collector, events...))
+		log := written(NewGCLog, runOf(collector, events...))
 		if strings.Count(log, "gc,cpu") != want || want > 0 && !strings.Contains(log, "ms\n[0.001s][info][gc,cpu      ] GC(0) User=0.03s Sys=0.01s Real=0.00s\n") {
 			t.Errorf("%s:\n%s", collector, log)
 		}
@@ -231,12 +233,12 @@ func TestEachGenerationsPartOfAZGCCycleIsMarked(t *testing.T) {
 		title := prefix + ": " + generation + " Generation"
 		return title + "|" + prefix + ": " + first + "|" + prefix + ": Concurrent Relocate|" + title + " 18M(38%)->6M(12%) 0.002s|"
 	}
-	for want, events := range map[string][]experiment.Event{
+	for want, events := range map[string][]metrics.Event{
 		"Minor Collection (Timer)|" + part("y", "Young", "Pause Mark Start") + "Minor": inTurn("Timer", young...),
 		"Major Collection (System.gc())|" + part("Y", "Young", "Pause Mark Start") + part("Y", "Young", "Pause Mark Start (Major)") +
 			part("O", "Old", "Concurrent Mark") + "Major": major,
 	} {
-		log := regexp.MustCompile(`( 1.000ms)?\n.*GC\(0\) `).ReplaceAllString(written(NewGCLog, result("zgc-gen", events...)), "|")
+		log := regexp.MustCompile(`( 1.000ms)?\n.*GC\(0\) `).ReplaceAllString(written(NewGCLog, runOf("zgc-gen", events...)), "|")
 		if !strings.Contains(log, want) {
 			t.Errorf("no\n%s\nin\n%s", want, log)
 		}
@@ -245,8 +247,8 @@ func TestEachGenerationsPartOfAZGCCycleIsMarked(t *testing.T) {
 
 func TestALogReadsBackWithItsWidthOfReferences(t *testing.T) {
 	for _, width := range []heap.Size{0, 4, 8} {
-		r := result("g1", inTurn("Allocation Failure", "Pause Full")...)
-		r.ReferenceBytes, r.Log = width, &experiment.LogSource{}
+		r := runOf("g1", inTurn("Allocation Failure", "Pause Full")...)
+		r.ReferenceBytes, r.Log = width, &result.LogSource{}
 		logs, err := jvmlog.Read("gc.log", strings.NewReader(written(NewGCLog, r)))
 		if err != nil {
 			t.Fatal(err)

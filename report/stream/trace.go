@@ -7,9 +7,9 @@ import (
 	"io"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // NewTrace returns Chrome's JSON trace format, which Perfetto reads. Each run is
@@ -57,7 +57,7 @@ type details struct {
 	UsedAfter     heap.Size `json:"used_after_bytes,omitempty"`
 }
 
-func (t *trace) Run(spec experiment.Spec, _ heap.Size) Run {
+func (t *trace) Run(spec result.Spec, _ heap.Size) Run {
 	t.lastID++ // a thread with its process's number would be taken for the main one
 	return &traceRun{trace: t, spec: spec, process: t.lastID, tracks: map[string]int{}, spaces: map[string]heap.Size{}}
 }
@@ -70,10 +70,10 @@ func (t *trace) Finish() {
 
 type traceRun struct {
 	*trace
-	spec    experiment.Spec
+	spec    result.Spec
 	process int
 	tracks  map[string]int
-	elapsed experiment.Seconds
+	elapsed result.Seconds
 	used    heap.Size
 	// spaces has every space seen so far, so that one that empties is shown at zero.
 	spaces map[string]heap.Size
@@ -86,7 +86,7 @@ func put[Args any](r *traceRun, e entry[Args]) {
 	r.separator = ","
 }
 
-func microseconds(s experiment.Seconds) float64 { return float64(s.Duration()) / 1000 }
+func microseconds(s result.Seconds) float64 { return float64(s.Duration()) / 1000 }
 
 // track returns the number of a named track, and declares it on first use.
 func (r *traceRun) track(name string) int {
@@ -99,12 +99,12 @@ func (r *traceRun) track(name string) int {
 	return r.tracks[name]
 }
 
-func (r *traceRun) slice(track, name string, kind metrics.Kind, from, to experiment.Seconds, args details) {
+func (r *traceRun) slice(track, name string, kind metrics.Kind, from, to result.Seconds, args details) {
 	length := float64(to.Duration()-from.Duration()) / 1000
 	put(r, entry[details]{Name: name, Category: kind, Kind: slice, Start: microseconds(from), Length: &length, Track: r.track(track), Args: args})
 }
 
-func (r *traceRun) level(name string, at experiment.Seconds, values map[string]heap.Size) {
+func (r *traceRun) level(name string, at result.Seconds, values map[string]heap.Size) {
 	put(r, entry[map[string]heap.Size]{Name: name, Kind: counter, Start: microseconds(at), Track: r.track(pauseTrack), Args: values})
 }
 
@@ -112,14 +112,14 @@ const pauseTrack = "Pauses"
 
 func (r *traceRun) Begin(time.Time) {
 	put(r, entry[details]{Name: "process_name", Kind: metadata, Track: r.track(pauseTrack), Args: details{Name: describe(r.spec)}})
-	for i := range min(r.spec.Mutators, experiment.MaxMutators) {
-		r.track(experiment.MutatorName(i))
+	for i := range min(r.spec.Mutators, result.MaxMutators) {
+		r.track(result.MutatorName(i))
 	}
 }
 
-func (r *traceRun) Event(e experiment.Event) {
+func (r *traceRun) Event(e metrics.Event) {
 	args := details{
-		Collection: e.Collection, Cause: e.Cause, SafepointWait: microseconds(e.SafepointWait), Thread: e.Thread,
+		Collection: e.Collection, Cause: e.Cause, SafepointWait: microseconds(result.SecondsOf(e.SafepointWait)), Thread: e.Thread,
 		Failed: e.EvacuationFailed, UsedBefore: e.UsedBefore, UsedAfter: e.UsedAfter,
 	}
 	track, gang := pauseTrack, "Pause"
@@ -131,29 +131,29 @@ func (r *traceRun) Event(e experiment.Event) {
 		gang = track
 	case metrics.Pause:
 		if straggler := r.tracks[e.Thread]; straggler != 0 {
-			put(r, entry[details]{Name: "Last to stop", Kind: instant, Start: microseconds(e.Start + e.SafepointWait), Track: straggler})
+			put(r, entry[details]{Name: "Last to stop", Kind: instant, Start: microseconds(result.Elapsed(e.Start.Add(e.SafepointWait))), Track: straggler})
 		}
 	}
-	r.slice(track, e.Name, e.Kind, e.Start, e.End(), args)
+	r.slice(track, e.Name, e.Kind, result.Elapsed(e.Start), result.Elapsed(e.End()), args)
 	for _, shift := range e.Shifts {
-		r.slice(fmt.Sprintf("%s worker %d", gang, shift.Worker), e.Name, "", shift.Start, shift.End, details{})
+		r.slice(fmt.Sprintf("%s worker %d", gang, shift.Worker), e.Name, "", result.Elapsed(shift.Start), result.Elapsed(shift.End), details{})
 	}
 	if e.UsedBefore > 0 {
-		r.use(e.Start, e.UsedBefore)
-		r.use(e.End(), e.UsedAfter)
+		r.use(result.Elapsed(e.Start), e.UsedBefore)
+		r.use(result.Elapsed(e.End()), e.UsedAfter)
 	}
 }
 
-func (r *traceRun) use(at experiment.Seconds, used heap.Size) {
+func (r *traceRun) use(at result.Seconds, used heap.Size) {
 	if used != r.used {
 		r.used = used
 		r.level("Heap in use", at, map[string]heap.Size{"bytes": used})
 	}
 }
 
-func (*traceRun) Latencies(experiment.Seconds, experiment.Histogram) {}
+func (*traceRun) Latencies(result.Seconds, result.Histogram) {}
 
-func (r *traceRun) Sample(s experiment.Sample) {
+func (r *traceRun) Sample(s result.Sample) {
 	r.elapsed = s.At
 	for space := range r.spaces {
 		r.spaces[space] = 0
@@ -168,7 +168,7 @@ func (r *traceRun) Sample(s experiment.Sample) {
 
 // End gives every mutator a slice, since a viewer hides a track that has none.
 func (r *traceRun) End() {
-	for i := 0; r.elapsed > 0 && i < min(r.spec.Mutators, experiment.MaxMutators); i++ {
-		r.slice(experiment.MutatorName(i), "Timed part", "", 0, r.elapsed, details{})
+	for i := 0; r.elapsed > 0 && i < min(r.spec.Mutators, result.MaxMutators); i++ {
+		r.slice(result.MutatorName(i), "Timed part", "", 0, r.elapsed, details{})
 	}
 }

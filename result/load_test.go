@@ -1,4 +1,4 @@
-package experiment_test
+package result_test
 
 import (
 	"encoding/json"
@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/metrics"
-	"example.com/gclab/mutator"
+	"example.com/gclab/result"
 )
 
 func save(tb testing.TB, text string) string {
@@ -35,13 +35,13 @@ func marshal[T any](tb testing.TB, value T) string {
 }
 
 func TestASavedResultLoadsWhateverSavedIt(t *testing.T) {
-	s := script{op: func(m *mutator.Mutator, _ uint64) { collect(m) }}
-	r, err := s.run(t.Context(), nil, func(s *experiment.Spec) { s.Ops, s.Rate = 3, 1000 })
+	saved, err := result.Load("../testdata/released/result.json")
 	if err != nil {
 		t.Fatal(err)
 	}
+	r := saved.Runs[0]
 	want := marshal(t, r)
-	comparison := save(t, marshal(t, experiment.Comparison{Format: experiment.Format, Runs: []*experiment.Result{r}}))
+	comparison := save(t, marshal(t, result.Comparison{Format: result.Format, Runs: []*result.Result{r}}))
 	for _, as := range []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
@@ -49,7 +49,7 @@ func TestASavedResultLoadsWhateverSavedIt(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		c, err := experiment.Load(save(t, text), comparison)
+		c, err := result.Load(save(t, text), comparison)
 		if err != nil || len(c.Runs) != 1 || c.Copies != 1 || marshal(t, c.Runs[0]) != want {
 			t.Errorf("%v: %+v, %v", as, c, err)
 		}
@@ -68,16 +68,20 @@ func TestABadFileIsRefusedWithItsNameAndTheCause(t *testing.T) {
 		`{"format": 1, "runs": []}`:              "is empty",
 		`{"format": 1, "runs": [null]}`:          "null",
 		`{"format": 1, "seconds": "2"}`:          `"seconds" cannot be a JSON string`,
-		`{"format": 1, "collector": "a", "workload": "b"}`:                   `"seconds" is missing`,
-		`{"format": 1, "runs": [{"collector": 2}]}`:                          `"runs.collector" cannot be a JSON number`,
-		head + `"pauses": {}, "latency": {"histogram": "AAAA"}}`:             "histogram too short",
-		head + `"pauses": {"count": 3}}`:                                     `counts 3 pauses`,
-		head + `"pauses": {}, "latency": {"count": 1}}`:                      `no "histogram"`,
-		head + `"pauses": {}, "events": [{"kind": "nap"}]}`:                  `unknown kind "nap"`,
-		head + `"pauses": {}, "events": [{"kind": "pause", "seconds": -1}]}`: "out of range",
+		`{"format": 1, "collector": "a", "workload": "b"}`:                      `"seconds" is missing`,
+		`{"format": 1, "runs": [{"collector": 2}]}`:                             `"runs.collector" cannot be a JSON number`,
+		head + `"pauses": {}, "latency": {"histogram": "AAAA"}}`:                "histogram too short",
+		head + `"pauses": {"count": 3}}`:                                        `counts 3 pauses`,
+		head + `"pauses": {}, "latency": {"count": 1}}`:                         `no "histogram"`,
+		head + `"pauses": {}, "events": [{"kind": "nap"}]}`:                     `unknown kind "nap"`,
+		head + `"pauses": {}, "events": [{"kind": "pause", "seconds": -1}]}`:    "out of range",
+		head + `"pauses": {}, "events": [{"kind": "pause", "seconds": 1e300}]}`: "out of range",
+		head + `"pauses": {}, "events": [{"kind": "pause", "seconds": "1"}]}`:   `"events.seconds" cannot be a JSON string`,
+		head + `"pauses": {}, "reference_bytes": 6}`:                            "neither 4 nor 8",
+		head + `"pauses": {}, "definition": 1}`:                                 `"definition" is not`,
 	} {
 		path := save(t, text)
-		if _, err := experiment.Load(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
+		if _, err := result.Load(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("%s: want %q, got %v", text, want, err)
 		}
 	}
@@ -85,25 +89,25 @@ func TestABadFileIsRefusedWithItsNameAndTheCause(t *testing.T) {
 
 func TestAHugeFileIsRefusedUnread(t *testing.T) {
 	path := save(t, "")
-	if err := os.Truncate(path, int64(experiment.MaxFileSize)+1); err != nil {
+	if err := os.Truncate(path, int64(result.MaxFileSize)+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := experiment.Load(path); err == nil || !strings.Contains(err.Error(), "1GiB at most") {
+	if _, err := result.Load(path); err == nil || !strings.Contains(err.Error(), "1GiB at most") {
 		t.Error(err)
 	}
 }
 
 func BenchmarkLoad(b *testing.B) {
 	const pauses = 100_000
-	text := marshal(b, experiment.Result{
-		Format: experiment.Format, Spec: experiment.Spec{Collector: "g1", Workload: "lru"}, Seconds: 1,
-		Pauses: &experiment.Summary{Count: pauses}, Stalls: &experiment.Summary{},
-		Events: slices.Repeat(experiment.Events{{Kind: metrics.Pause, Name: "Pause Remark", Start: 0.123456789, Seconds: 30e-6}}, pauses),
+	text := marshal(b, result.Result{
+		Format: result.Format, Spec: result.Spec{Collector: "g1", Workload: "lru"}, Seconds: 1,
+		Pauses: &result.Summary{Count: pauses}, Stalls: &result.Summary{},
+		Events: slices.Repeat(result.Events{{Kind: metrics.Pause, Name: "Pause Remark", Start: result.Seconds(0.123456789).Moment(), Duration: 30 * time.Microsecond}}, pauses),
 	})
 	path := save(b, text)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		if _, err := experiment.Load(path); err != nil {
+		if _, err := result.Load(path); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -1,4 +1,4 @@
-package experiment
+package result
 
 import (
 	"math"
@@ -30,16 +30,16 @@ func TestPercentilesAreNearestRanks(t *testing.T) {
 }
 
 func TestAPoolKeepsSamplesAndKindsApart(t *testing.T) {
-	result := func(pauses int, length time.Duration) *Result {
+	measured := func(pauses int, length time.Duration) *Result {
 		h := NewHistogram()
 		_ = h.RecordValues(int64(length), int64(pauses))
-		events := slices.Repeat(Events{{Kind: metrics.Pause, Seconds: SecondsOf(length)}}, pauses)
-		events = append(events, Event{Kind: metrics.Concurrent, Seconds: 5}, Event{Kind: metrics.Stall, Seconds: 2})
+		events := slices.Repeat(Events{{Kind: metrics.Pause, Duration: length}}, pauses)
+		events = append(events, metrics.Event{Kind: metrics.Concurrent, Duration: 5 * time.Second}, metrics.Event{Kind: metrics.Stall, Duration: 2 * time.Second})
 		return &Result{Seconds: 10, Events: events, Latency: NewLatency(h)}
 	}
-	cut := result(1, time.Hour)
+	cut := measured(1, time.Hour)
 	cut.Partial = true
-	p := NewPool([]*Result{result(1000, 30*time.Microsecond), cut, result(1, time.Second)})
+	p := NewPool([]*Result{measured(1000, 30*time.Microsecond), cut, measured(1, time.Second)})
 	if want := (Summary{Count: 1001, Total: 1.03, P50: 30e-6, P99: 30e-6, P999: 30e-6, Max: 1}); p.Pauses != want {
 		t.Errorf("pauses are %+v, want %+v", p.Pauses, want)
 	}
@@ -48,22 +48,5 @@ func TestAPoolKeepsSamplesAndKindsApart(t *testing.T) {
 	}
 	if alone := NewPool([]*Result{cut}); alone.Pauses.Max != 3600 {
 		t.Errorf("a partial run alone gives %+v", alone.Pauses)
-	}
-}
-
-func TestAnEventCountsIfItEndsInTheTimedPart(t *testing.T) {
-	at := func(second int64) time.Time { return time.Unix(second, 0) }
-	for _, test := range []struct {
-		from, to time.Time
-		// length and wait are what is left of an event from 10 to 14 s, whose wait ends at 13 s.
-		length, wait time.Duration
-	}{
-		{at(5), at(20), 4, 3}, {at(5), time.Time{}, 4, 3}, {at(12), at(14), 2, 1},
-		{time.Time{}, time.Time{}, 0, 0}, {at(14), at(20), 0, 0}, {at(5), at(13), 0, 0},
-	} {
-		e, inside := clip(metrics.Event{Start: at(10), Duration: 4 * time.Second, SafepointWait: 3 * time.Second}, test.from, test.to)
-		if inside != (test.length > 0) || inside && (e.Duration/time.Second != test.length || e.SafepointWait/time.Second != test.wait) {
-			t.Errorf("%+v: got %+v, %v", test, e, inside)
-		}
 	}
 }

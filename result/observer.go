@@ -1,11 +1,9 @@
-package experiment
+package result
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
-	"example.com/gclab/collector"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 )
@@ -15,8 +13,8 @@ import (
 type Observer interface {
 	// Begin comes first, and tells when the timed part began. Other times count from then.
 	Begin(started time.Time)
-	// Event is given each event, soon after its end.
-	Event(Event)
+	// Event is given each event, soon after its end, on the run's own clock and with its workers' shifts.
+	Event(metrics.Event)
 	// Latencies is given the operations that ended since the last call and
 	// before until. It must not keep the histogram.
 	Latencies(until Seconds, nanoseconds Histogram)
@@ -35,7 +33,7 @@ func (all Observers) Begin(started time.Time) {
 }
 
 // Event implements [Observer].
-func (all Observers) Event(e Event) {
+func (all Observers) Event(e metrics.Event) {
 	for _, o := range all {
 		o.Event(e)
 	}
@@ -70,37 +68,14 @@ type Sample struct {
 // out, and how much of that has not been found dead.
 type Occupancy struct{ Committed, Used, Live heap.Size }
 
-func occupancies(extents []metrics.Extent) map[string]Occupancy {
-	spaces := map[string]Occupancy{}
-	for _, e := range extents {
-		o := spaces[e.Space]
-		spaces[e.Space] = Occupancy{o.Committed + e.Size, o.Used + e.Used, o.Live + e.Live}
-	}
-	return spaces
-}
-
-// Instruments returns the counters and gauges that a run of spec will have, at
-// zero. It builds the heap to find out, but touches none of its memory.
-func (c Catalog) Instruments(spec Spec) (*metrics.Counters, error) {
-	design, err := c.Collector(spec.Collector)
-	if err != nil {
-		return nil, err
-	}
-	h, err := collector.Start(design, collector.Config{Heap: spec.Heap, Workers: spec.Workers, Options: spec.Options, WideRefs: spec.WideRefs})
-	if err != nil {
-		return nil, err
-	}
-	return h.Counters(), h.Close()
-}
-
 // Replay gives an observer what a measured result holds, which is less than it would have had of the run.
 func (r *Result) Replay(o Observer) {
 	o.Begin(r.Started)
-	byEnd := make([]*Event, len(r.Events))
+	byEnd := make([]*metrics.Event, len(r.Events))
 	for i := range r.Events {
 		byEnd[i] = &r.Events[i]
 	}
-	slices.SortStableFunc(byEnd, func(a, b *Event) int { return cmp.Compare(a.End(), b.End()) })
+	slices.SortStableFunc(byEnd, func(a, b *metrics.Event) int { return a.End().Compare(b.End()) })
 	for _, e := range byEnd {
 		o.Event(*e)
 	}

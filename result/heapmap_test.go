@@ -1,4 +1,4 @@
-package experiment
+package result
 
 import (
 	"testing"
@@ -15,7 +15,7 @@ func TestAHeapMapShowsSpacesAndStaysSmall(t *testing.T) {
 		{Space: "eden", Offset: 3 * cell, Size: 2 * cell, Used: cell, Live: cell},
 	}
 	for second := range 10_000 {
-		m.add(Seconds(second), extents)
+		m.Add(Seconds(second), extents)
 	}
 	first, last := m.Frames[0], m.Frames[len(m.Frames)-1]
 	if first.Spaces != "bb.aa" || first.Liveness != "33090" || first.Used != 3*cell || m.check() != nil {

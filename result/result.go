@@ -1,11 +1,10 @@
-package experiment
+package result
 
 import (
+	"fmt"
 	"time"
 
 	"example.com/gclab/heap"
-	"example.com/gclab/sched"
-	"example.com/gclab/workload"
 )
 
 // Format is the version of the result file that this package writes, and the newest that it reads.
@@ -52,7 +51,7 @@ type Result struct {
 	// GoCollector is what Go's own collector did meanwhile. None of it is counted as a pause.
 	GoCollector *GoCollector `json:"go_collector,omitempty"`
 	// Figures are what a workload file asked for, beside what the run achieved.
-	Figures []workload.Figure `json:"workload_figures,omitempty"`
+	Figures []Figure `json:"workload_figures,omitempty"`
 	// Log is set if the result was read from a JVM's log, which may lack any figure but the pauses.
 	Log *LogSource `json:"log,omitempty"`
 
@@ -63,8 +62,8 @@ type Result struct {
 	// ReferenceBytes is the width of a reference as the file has it. [Result.ReferenceSize] also knows older files.
 	ReferenceBytes heap.Size `json:"reference_bytes,omitempty"`
 	// Placement says how the threads were put on cores.
-	Placement sched.Placement `json:"placement,omitempty"`
-	// Round is set by [Compare].
+	Placement Placement `json:"placement,omitempty"`
+	// Round is set by a comparison.
 	Round   Round   `json:"round,omitzero"`
 	Build   Build   `json:"build"`
 	Machine Machine `json:"machine"`
@@ -114,3 +113,15 @@ type HeapUse struct {
 func (r *Result) Alone() *Comparison {
 	return &Comparison{Format: Format, Partial: r.Partial, Runs: []*Result{r}}
 }
+
+// Round is a set of runs, one of each collector, that were made one straight after another.
+type Round struct {
+	// Series is drawn at random for each loop of a comparison, and Number counts from 1 within it.
+	Series string `json:"series"`
+	Number int    `json:"number"`
+	// Sequential says that the results so far decided whether there was another round.
+	Sequential bool `json:"sequential,omitempty"`
+}
+
+// MutatorName returns what events call a run's mutator i.
+func MutatorName(i int) string { return fmt.Sprintf("mutator %d", i) }

@@ -1,4 +1,4 @@
-package experiment
+package result
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"time"
 
 	"example.com/gclab/metrics"
 )
@@ -116,7 +117,7 @@ func (r *Result) checkEvents() error {
 		if _, known := counts[e.Kind]; !known {
 			return fmt.Errorf("event %d has the unknown kind %q", i+1, e.Kind)
 		}
-		if !within(e.Start, -maxSeconds, maxSeconds) || !within(e.Seconds, 0, maxSeconds) || !within(e.SafepointWait, 0, e.Seconds) {
+		if !within(Elapsed(e.Start), -maxSeconds, maxSeconds) || e.SafepointWait < 0 || e.SafepointWait > e.Duration || e.Duration > maxSeconds*time.Second {
 			return fmt.Errorf("event %d has a time that is out of range", i+1)
 		}
 		counts[e.Kind]++

@@ -1,4 +1,4 @@
-package experiment
+package result
 
 import (
 	"slices"
@@ -75,7 +75,7 @@ func (p *Pool) add(r *Result) {
 	p.StallsUnknown = p.StallsUnknown || r.Log != nil && r.Stalls == nil
 	sum := func(a, b Seconds) Seconds { return a + b }
 	p.CollectorCPU, p.MutatorCPU = ifBoth(p.CollectorCPU, r.CollectorCPU, sum), ifBoth(p.MutatorCPU, r.MutatorCPU, sum)
-	p.GoCollector = ifBoth(p.GoCollector, r.GoCollector, func(a, b GoCollector) GoCollector { return a.plus(1, b) })
+	p.GoCollector = ifBoth(p.GoCollector, r.GoCollector, GoCollector.plus)
 }
 
 func ifBoth[T Seconds | GoCollector](a, b *T, combine func(T, T) T) *T {

@@ -1,14 +1,11 @@
-package experiment
+package result
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
-
-// Runner does one run, with the results and errors of [Catalog.Run].
-type Runner func(context.Context, Spec) (*Result, error)
 
 // Comparison is a set of runs, in the order in which they were made.
 type Comparison struct {
@@ -17,7 +14,7 @@ type Comparison struct {
 	Partial  bool       `json:"partial,omitempty"`
 	Runs     []*Result  `json:"runs"`
 	Failures []*Failure `json:"failures,omitempty"`
-	// Controls are the runs of [IdleControl].
+	// Controls are open loops that did nothing, which show the machine's own latency.
 	Controls []*Result `json:"idle_controls,omitempty"`
 	// LatencyLimit, if set, asks reports for the highest rate that meets it.
 	LatencyLimit LatencyLimit `json:"latency_limit,omitzero"`
@@ -35,22 +32,36 @@ func (c *Comparison) Add(other *Comparison) {
 // Checksums compares the checksums of runs that did the same work. It returns
 // how many runs had another to be checked against, and the first disagreement.
 func (c *Comparison) Checksums() (checked int, err error) {
-	alike := map[string][]*Result{}
+	type work struct {
+		workload     string
+		definition   Definition
+		size         int
+		seed, warmUp uint64
+		operations   uint64
+	}
+	type group struct {
+		first *Result
+		runs  int
+	}
+	groups := map[work][]group{}
 	for _, r := range c.Runs {
 		if r.Checksum == "" {
 			continue
 		}
+		key := work{r.Workload, r.Definition, r.Size, r.Seed, r.WarmUp, r.Operations}
 		// Runs of a set duration do different numbers of operations.
-		work := fmt.Sprintf("%q %s %d %d %d %v", r.Workload, r.Edition(), r.Size, r.Seed, r.WarmUp, r.MutatorOperations)
-		alike[work] = append(alike[work], r)
-		if first := alike[work][0]; err == nil && first.Checksum != r.Checksum {
-			err = &Failure{Kind: Corruption, Message: fmt.Sprintf("checksums disagree on %s: %s gave %s and %s gave %s",
-				r.Workload, first.Collector, first.Checksum, r.Collector, r.Checksum)}
+		i := slices.IndexFunc(groups[key], func(g group) bool { return slices.Equal(g.first.MutatorOperations, r.MutatorOperations) })
+		if i < 0 {
+			groups[key] = append(groups[key], group{r, 1})
+			continue
 		}
-	}
-	for _, runs := range alike {
-		if len(runs) > 1 {
-			checked += len(runs)
+		g := &groups[key][i]
+		if g.runs++; g.runs == 2 {
+			checked++ // the first now has another too
+		}
+		if checked++; err == nil && g.first.Checksum != r.Checksum {
+			err = &Failure{Kind: Corruption, Message: fmt.Sprintf("checksums disagree on %s: %s gave %s and %s gave %s",
+				r.Workload, g.first.Collector, g.first.Checksum, r.Collector, r.Checksum)}
 		}
 	}
 	return checked, err

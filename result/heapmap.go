@@ -1,4 +1,4 @@
-package experiment
+package result
 
 import (
 	"bytes"
@@ -47,8 +47,8 @@ func (f Frame) Cell(i int) (space int, live float64, inUse bool) {
 	return int(f.Spaces[i] - 'a'), float64(f.Liveness[i]-'0') / 9, true
 }
 
-// add keeps a survey unless the last is too recent. A full map drops every other frame.
-func (m *HeapMap) add(at Seconds, extents []metrics.Extent) {
+// Add keeps a survey unless the last is too recent. A full map drops every other frame.
+func (m *HeapMap) Add(at Seconds, extents []metrics.Extent) {
 	if len(m.Frames) == maxFrames {
 		for i := range maxFrames / 2 {
 			m.Frames[i] = m.Frames[2*i]
