@@ -119,6 +119,9 @@ func (t *timedPart) record(event metrics.Event) {
 	if !inside {
 		return
 	}
+	if event.Role == metrics.NoRole {
+		event.Role, event.Generation = result.Classify(event.Kind, event.Name)
+	}
 	shifts := event.Shifts
 	event.Start, event.Shifts = onRunClock(event.Start, from), nil // they are too many for a result to keep
 	t.events = append(t.events, event)

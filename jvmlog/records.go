@@ -17,6 +17,13 @@ type label struct {
 	thread string
 }
 
+// classified is a label with what its name tells.
+type classified struct {
+	label
+	role       metrics.Role
+	generation metrics.Generation
+}
+
 // A record is an event in a third of the space and without pointers. Events are
 // made only once their number is known, since growing a list of millions would copy gigabytes.
 type record struct {
@@ -34,7 +41,7 @@ type records struct {
 	count  int
 	// earliest is the first start, or 0 if that is earlier.
 	earliest time.Duration
-	labels   []label
+	labels   []classified
 	numbers  map[label]int32
 }
 
@@ -45,8 +52,9 @@ func (r *records) add(kind metrics.Kind, p phase) {
 		if r.numbers == nil {
 			r.numbers = map[label]int32{}
 		}
+		role, generation := result.Classify(kind, l.name)
 		number = int32(len(r.labels))
-		r.numbers[l], r.labels = number, append(r.labels, l)
+		r.numbers[l], r.labels = number, append(r.labels, classified{l, role, generation})
 	}
 	last, start := len(r.blocks)-1, p.end-p.length
 	if last < 0 || len(r.blocks[last]) == cap(r.blocks[last]) {
@@ -66,6 +74,7 @@ func (r *records) events(origin *time.Duration) result.Events {
 			// The numbers go first. Go's write barrier reads a string before replacing it, and a fresh page would then fault twice.
 			to.Duration, to.SafepointWait = e.length, e.wait
 			to.Collection, to.UsedBefore, to.UsedAfter, to.EvacuationFailed = int(e.id)+1, e.before, e.after, l.evacuationFailed
+			to.Role, to.Generation = l.role, l.generation
 			to.Start = time.Time{}.Add(e.start - *cmp.Or(origin, &e.start))
 			to.Kind, to.Name, to.Cause, to.Thread = l.kind, l.name, l.cause, l.thread
 		}

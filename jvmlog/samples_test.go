@@ -142,10 +142,10 @@ func TestEventsKeepWhatTheirLinesSay(t *testing.T) {
 `)
 	want := result.Events{
 		{
-			Kind: metrics.Pause, Name: "Pause Full", Cause: "System.gc()", Collection: 2, Start: result.Seconds(0.99).Moment(), Duration: 30 * time.Millisecond,
+			Kind: metrics.Pause, Name: "Pause Full", Cause: "System.gc()", Role: metrics.WholeCollection, Collection: 2, Start: result.Seconds(0.99).Moment(), Duration: 30 * time.Millisecond,
 			SafepointWait: 2 * time.Millisecond, EvacuationFailed: true, UsedBefore: 22 * heap.MiB, UsedAfter: 5 * heap.MiB,
 		},
-		{Kind: metrics.Concurrent, Name: "Concurrent Mark From Roots", Collection: 3, Start: result.Seconds(1.1).Moment(), Duration: time.Second / 2},
+		{Kind: metrics.Concurrent, Name: "Concurrent Mark From Roots", Role: metrics.CycleStep, Collection: 3, Start: result.Seconds(1.1).Moment(), Duration: time.Second / 2},
 	}
 	if r := log.Result; !reflect.DeepEqual(r.Events, want) || r.Seconds != 2 || r.Heap != 2*heap.GiB || r.PeakHeap != 23*heap.MiB {
 		t.Errorf("%v s in %v with a peak of %v:\n%+v, want\n%+v", r.Seconds, r.Heap, r.PeakHeap, r.Events, want)

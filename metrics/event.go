@@ -23,6 +23,36 @@ const (
 	Stall Kind = "stall"
 )
 
+// Role is what a pause or phase is to its collection.
+type Role uint8
+
+// The roles.
+const (
+	// NoRole is a stall's, and that of an event whose source did not say.
+	NoRole Role = iota
+	// WholeCollection is a pause that is a collection by itself.
+	WholeCollection
+	// CycleStep is a pause or phase of a concurrent cycle.
+	CycleStep
+	// LastStep ends a cycle, or one generation's part of it.
+	LastStep
+	// CycleAbort marks where a cycle was given up.
+	CycleAbort
+)
+
+// Generation is what a step of a cycle works on, under a design with a cycle for each generation.
+type Generation uint8
+
+// The generations.
+const (
+	// WholeHeap is for every other design.
+	WholeHeap Generation = iota
+	Young
+	Old
+	// YoungAndOld is a step of the young generation's that also starts the old one's marking.
+	YoungAndOld
+)
+
 // Event is one measured interval.
 type Event struct {
 	Kind Kind
@@ -37,6 +67,9 @@ type Event struct {
 	Major bool
 	// EvacuationFailed says that a pause had to leave some objects in place.
 	EvacuationFailed bool
+	// Role and Generation place a pause or phase in its collection, so that nothing need go by its name.
+	Role       Role
+	Generation Generation
 
 	// Start is on the machine's clock as it is recorded, and on the run's own in a result.
 	Start    time.Time

@@ -8,7 +8,8 @@ import (
 	"example.com/gclab/metrics"
 )
 
-// eventKeys is how a file spells an event. It leaves out the workers' shifts, which are too many to keep.
+// eventKeys is how a file spells an event. It leaves out the workers' shifts, which are too many to keep,
+// and the role and generation, which the name gives.
 type eventKeys struct {
 	Kind             metrics.Kind `json:"kind"`
 	Name             string       `json:"name"`
@@ -50,8 +51,9 @@ func (events *Events) UnmarshalJSON(text []byte) error {
 	*events = make(Events, len(saved))
 	for i := range saved {
 		s := &saved[i]
+		role, generation := Classify(s.Kind, s.Name)
 		(*events)[i] = metrics.Event{
-			Kind: s.Kind, Name: s.Name, Cause: s.Cause, Collection: s.Collection, Major: s.Major,
+			Kind: s.Kind, Name: s.Name, Cause: s.Cause, Collection: s.Collection, Major: s.Major, Role: role, Generation: generation,
 			Start: time.Time{}.Add(bounded(s.Start)), Duration: bounded(s.Seconds), SafepointWait: bounded(s.SafepointWait),
 			Thread: s.Thread, EvacuationFailed: s.EvacuationFailed, UsedBefore: s.UsedBefore, UsedAfter: s.UsedAfter,
 			CPU: metrics.CPU{User: bounded(s.User), System: bounded(s.System)},

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -75,7 +76,10 @@ func (r *Result) Replay(o Observer) {
 	for i := range r.Events {
 		byEnd[i] = &r.Events[i]
 	}
-	slices.SortStableFunc(byEnd, func(a, b *metrics.Event) int { return a.End().Compare(b.End()) })
+	slices.SortStableFunc(byEnd, func(a, b *metrics.Event) int {
+		// A log rounds its times, so a cycle's last steps may seem to end together.
+		return cmp.Or(a.End().Compare(b.End()), cmp.Compare(lateness(a.Role), lateness(b.Role)))
+	})
 	for _, e := range byEnd {
 		o.Event(*e)
 	}
@@ -83,4 +87,11 @@ func (r *Result) Replay(o Observer) {
 		o.Latencies(r.Seconds, r.Latency.Histogram.Unpack())
 	}
 	o.Sample(Sample{At: r.Seconds, Operations: r.Operations, Counters: r.Counters, Gauges: r.Gauges})
+}
+
+func lateness(role metrics.Role) int {
+	if role == metrics.LastStep || role == metrics.CycleAbort {
+		return 1
+	}
+	return 0
 }

@@ -6,11 +6,14 @@ import (
 	"example.com/gclab/metrics"
 )
 
-// The titles of ZGC's cycles.
+// cycleKind is a concurrent cycle as a log titles it.
+type cycleKind string
+
 const (
-	oneGeneration = "Garbage Collection"
-	minor         = "Minor Collection"
-	major         = "Major Collection"
+	markCycle     cycleKind = "Concurrent Mark Cycle"
+	oneGeneration cycleKind = "Garbage Collection"
+	minor         cycleKind = "Minor Collection"
+	major         cycleKind = "Major Collection"
 )
 
 // dialect is how one of HotSpot's collectors words its log.
@@ -27,10 +30,8 @@ type dialect struct {
 	cpuAfterPhases bool
 	// failure follows the cause of a pause that left objects in place.
 	failure string
-	// cycleTitle, if set, names a concurrent cycle by its first event. It ends with
-	// lastPhase, or with abortPhase, which is one line with no length.
-	cycleTitle            func(first metrics.Event) string
-	lastPhase, abortPhase string
+	// cycleOf, if set, tells a concurrent cycle's kind by its first event. Without it, cycles have no lines of their own.
+	cycleOf func(first metrics.Event) cycleKind
 }
 
 // dialectOf knows a collector by a part of its name, so that a variant is logged
@@ -40,11 +41,10 @@ func dialectOf(collector string) dialect {
 	switch is := func(family string) bool { return strings.Contains(collector, family) }; {
 	case is("g1"):
 		d.name, d.failure, d.phaseStartTags, d.phaseEndTags = "G1", " (Evacuation Failure)", "gc,marking", "gc,marking"
-		d.cycleTitle, d.lastPhase = func(metrics.Event) string { return "Concurrent Mark Cycle" }, "Concurrent Cleanup for Next Mark"
-		d.abortPhase = "Concurrent Mark Abort"
+		d.cycleOf = func(metrics.Event) cycleKind { return markCycle }
 	case is("zgc"):
 		d.name, d.capacityLabel, d.phasesOnly = "The Z Garbage Collector", "Max Capacity", true
-		d.cycleTitle, d.lastPhase = zgcTitle, "Concurrent Relocate"
+		d.cycleOf = zgcCycle
 	case is("shenandoah"):
 		d.name, d.phaseStartTags, d.sizesEveryPause = "Shenandoah", "gc,start", false
 	case is("cms"):
@@ -59,14 +59,12 @@ func dialectOf(collector string) dialect {
 	return d
 }
 
-func (d dialect) aborts(e metrics.Event) bool { return d.abortPhase != "" && e.Name == d.abortPhase }
-
-func zgcTitle(first metrics.Event) string {
-	switch generation, _, _ := strings.Cut(first.Name, ": "); {
-	case first.Major || generation == "O" || strings.HasSuffix(first.Name, "(Major)"):
-		return major + causeOf(first)
-	case strings.EqualFold(generation, "y"):
-		return minor + causeOf(first)
+func zgcCycle(first metrics.Event) cycleKind {
+	switch {
+	case first.Major || first.Generation == metrics.Old || first.Generation == metrics.YoungAndOld:
+		return major
+	case first.Generation == metrics.Young:
+		return minor
 	}
-	return oneGeneration + causeOf(first)
+	return oneGeneration
 }

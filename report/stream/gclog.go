@@ -38,10 +38,17 @@ type gcLogRun struct {
 
 // cycle is a concurrent collection that has begun.
 type cycle struct {
-	title string
+	kind  cycleKind
 	first metrics.Event
 	// generation is the first event of the part that is under way, if the cycle is generational.
 	generation *metrics.Event
+}
+
+func (c *cycle) title() string {
+	if c.kind == markCycle {
+		return string(c.kind)
+	}
+	return string(c.kind) + causeOf(c.first)
 }
 
 func (r *gcLogRun) line(at result.Seconds, tags, message string) {
@@ -75,7 +82,7 @@ func (r *gcLogRun) Event(e metrics.Event) {
 	switch title := id + titleOf(e); {
 	case r.phasesOnly:
 		r.zgcPhase(id, e)
-	case r.aborts(e):
+	case e.Role == metrics.CycleAbort:
 		r.line(result.Elapsed(e.End()), r.phaseEndTags, title)
 	case e.Kind == metrics.Concurrent:
 		r.line(result.Elapsed(e.Start), r.phaseStartTags, title)
@@ -85,7 +92,7 @@ func (r *gcLogRun) Event(e metrics.Event) {
 		if e.EvacuationFailed {
 			title += r.failure
 		}
-		if e.UsedBefore > 0 && (r.sizesEveryPause || standsAlone(e)) {
+		if e.UsedBefore > 0 && (r.sizesEveryPause || e.Role == metrics.WholeCollection) {
 			title += fmt.Sprintf(" %s->%s(%s)", megabytes(e.UsedBefore), megabytes(e.UsedAfter), megabytes(max(r.spec.Heap, e.UsedBefore)))
 		}
 		r.line(result.Elapsed(e.End()), "gc", title+" "+length)
@@ -99,46 +106,47 @@ func (r *gcLogRun) Event(e metrics.Event) {
 
 // zgcPhase writes a pause or phase. With two generations, it also writes the lines around each one's part of a cycle.
 func (r *gcLogRun) zgcPhase(id string, e metrics.Event) {
-	prefix, name, generational := strings.Cut(e.Name, ": ")
 	c := r.cycles[e.Collection]
-	if !generational || c == nil {
+	if e.Generation == metrics.WholeHeap || c == nil {
 		r.line(result.Elapsed(e.End()), "gc,phases", id+e.Name+" "+milliseconds(result.SecondsOf(e.Duration)))
 		return
 	}
-	part := "Young Generation"
-	if prefix == "O" {
-		part = "Old Generation"
-	} else if strings.HasPrefix(c.title, minor) {
-		prefix = "y"
+	prefix, part := "Y: ", "Young Generation"
+	if e.Generation == metrics.Old {
+		prefix, part = "O: ", "Old Generation"
 	}
-	if id += prefix + ": "; c.generation == nil {
+	name := strings.TrimPrefix(e.Name, prefix)
+	if c.kind == minor {
+		prefix = strings.ToLower(prefix)
+	}
+	if id += prefix; c.generation == nil {
 		c.generation = &e
 		r.line(result.Elapsed(e.Start), "gc,phases", id+part)
 	}
 	r.line(result.Elapsed(e.End()), "gc,phases", id+name+" "+milliseconds(result.SecondsOf(e.Duration)))
-	if first := c.generation; name == r.lastPhase {
+	if first := c.generation; e.Role == metrics.LastStep {
 		r.line(result.Elapsed(e.End()), "gc,phases", fmt.Sprintf("%s%s %s->%s %.3fs", id, part, r.share(first.UsedBefore), r.share(e.UsedAfter), e.End().Sub(first.Start).Seconds()))
 		c.generation = nil
 	}
 }
 
 func (r *gcLogRun) openCycle(id string, e metrics.Event) {
-	if r.cycleTitle == nil || r.cycles[e.Collection] != nil || standsAlone(e) {
+	if r.cycleOf == nil || r.cycles[e.Collection] != nil || e.Role == metrics.WholeCollection {
 		return
 	}
-	c := &cycle{title: r.cycleTitle(e), first: e}
+	c := &cycle{kind: r.cycleOf(e), first: e}
 	r.cycles[e.Collection] = c
 	tags := "gc"
-	if c.title == oneGeneration+causeOf(e) {
+	if c.kind == oneGeneration {
 		tags = "gc,start"
 	}
-	r.line(result.Elapsed(e.Start), tags, id+c.title)
+	r.line(result.Elapsed(e.Start), tags, id+c.title())
 }
 
 func (r *gcLogRun) closeCycle(id string, e metrics.Event) {
 	c := r.cycles[e.Collection]
-	last := strings.HasSuffix(e.Name, r.lastPhase) || r.aborts(e)
-	if c == nil || !last || strings.HasPrefix(c.title, major) && !strings.HasPrefix(e.Name, "O: ") {
+	last := e.Role == metrics.LastStep || e.Role == metrics.CycleAbort
+	if c == nil || !last || c.kind == major && e.Generation != metrics.Old {
 		return
 	}
 	delete(r.cycles, e.Collection)
@@ -146,11 +154,11 @@ func (r *gcLogRun) closeCycle(id string, e metrics.Event) {
 	summary := milliseconds(elapsed)
 	if r.phasesOnly {
 		summary = r.share(c.first.UsedBefore) + "->" + r.share(e.UsedAfter)
-		if !strings.HasPrefix(c.title, oneGeneration) {
+		if c.kind != oneGeneration {
 			summary += fmt.Sprintf(" %.3fs", elapsed)
 		}
 	}
-	r.line(result.Elapsed(e.End()), "gc", id+c.title+" "+summary)
+	r.line(result.Elapsed(e.End()), "gc", id+c.title()+" "+summary)
 }
 
 func (r *gcLogRun) share(used heap.Size) string {
@@ -168,15 +176,8 @@ func (r *gcLogRun) End() {
 	}
 }
 
-// standsAlone reports whether a pause is a collection, and not part of a concurrent one.
-func standsAlone(e metrics.Event) bool {
-	return e.Kind == metrics.Pause && (strings.HasPrefix(e.Name, "Pause Young") ||
-		strings.HasPrefix(e.Name, "Pause Full") || strings.HasPrefix(e.Name, "Pause Degenerated") ||
-		e.Name == "Pause Count")
-}
-
 func titleOf(e metrics.Event) string {
-	if standsAlone(e) {
+	if e.Role == metrics.WholeCollection {
 		return e.Name + causeOf(e)
 	}
 	return e.Name

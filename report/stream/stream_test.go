@@ -51,6 +51,7 @@ func inTurn(cause string, names ...string) (events []metrics.Event) {
 		} else if strings.Contains(name, "Stall") {
 			e.Kind = metrics.Stall
 		}
+		e.Role, e.Generation = result.Classify(e.Kind, name)
 		events = append(events, e)
 	}
 	return events
@@ -256,5 +257,22 @@ func TestALogReadsBackWithItsWidthOfReferences(t *testing.T) {
 		if got := logs[0].Annotated().ReferenceSize(); got != width {
 			t.Errorf("wrote a width of %d, and read %d", width, got)
 		}
+	}
+}
+
+func TestALogGoesByRolesAndNotByNames(t *testing.T) {
+	events := inTurn("Timer", "Pause Sweep", "Concurrent Trace", "Concurrent Tidy")
+	events[0].Role, events[2].Role = metrics.WholeCollection, metrics.LastStep
+	log := written(NewGCLog, runOf("g1", events...))
+	if !strings.Contains(log, "Pause Sweep (Timer)") || !strings.Contains(log, "Concurrent Mark Cycle 2.000ms") {
+		t.Error(log)
+	}
+}
+
+func TestStepsThatSeemToEndTogetherStayInOneCycle(t *testing.T) {
+	events := inTurn("", "Concurrent Cleanup for Next Mark", "Concurrent Clear Claimed Marks")
+	events[0].Duration *= 2
+	if log := written(NewGCLog, runOf("g1", events...)); strings.Count(log, "Concurrent Mark Cycle\n") != 1 {
+		t.Error(log)
 	}
 }
