@@ -21,7 +21,7 @@ type command struct {
 }
 
 // commandsOf returns the page's uses of bench, and of the tutorials' program, without what the shell does to their output.
-func commandsOf(t *testing.T, p page) (commands []command) {
+func commandsOf(t *testing.T, p docPage) (commands []command) {
 	prefixes := map[string]string{"go run ./cmd/bench ": "cmd/bench", "bench ": "cmd/bench", "go run . ": tutorialModule}
 	for _, code := range p.code {
 		// In a sentence, "bench report FILE" is a form and not a command.

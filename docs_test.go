@@ -17,8 +17,8 @@ import (
 
 const tutorialModule = "examples/generational"
 
-// page is what the tests need of a Markdown file.
-type page struct {
+// docPage is what the tests need of a Markdown file.
+type docPage struct {
 	links, anchors []string
 	// code holds the blocks and the inline spans, in order.
 	code []snippet
@@ -28,8 +28,8 @@ type page struct {
 type snippet struct{ language, text string }
 
 // readPages returns every Markdown file of the project by its path.
-func readPages(t *testing.T) map[string]page {
-	pages := map[string]page{}
+func readPages(t *testing.T) map[string]docPage {
+	pages := map[string]docPage{}
 	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".md" {
 			return err
@@ -44,7 +44,7 @@ func readPages(t *testing.T) map[string]page {
 	return pages
 }
 
-func parsePage(source []byte) (p page) {
+func parsePage(source []byte) (p docPage) {
 	markdown := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(parser.WithAutoHeadingID()))
 	_ = ast.Walk(markdown.Parser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {

@@ -41,6 +41,10 @@ func place(path string) (layer int, group string) {
 	}
 }
 
+func isRenderer(path string) bool {
+	return slices.Contains([]string{"report/terminal", "report/page", "report/export"}, path)
+}
+
 func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	if err != nil {
@@ -54,6 +58,9 @@ func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
 			t.Errorf("%s is in no layer", importer)
 		}
 		for _, path := range paths[1:] {
+			if isRenderer(strings.TrimPrefix(path, module)) && group == "report" {
+				t.Errorf("%s imports the renderer %s", importer, path)
+			}
 			if strings.Contains(path, "prometheus/") && importer != "metrics/prom" {
 				t.Errorf("%s imports %s, which only metrics/prom may know", importer, path)
 			}

@@ -12,7 +12,7 @@ import (
 	"example.com/gclab/collector/zgc"
 	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
-	"example.com/gclab/report"
+	"example.com/gclab/report/page"
 	"example.com/gclab/result"
 	"example.com/gclab/workload"
 )
@@ -55,7 +55,7 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 				t.Errorf("%s has references of %d bytes", path, r.ReferenceSize())
 			}
 		}
-		if _, err := report.HTML(c); err != nil {
+		if _, err := page.HTML(c); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/atomic"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
+	"example.com/gclab/report/page"
 	"example.com/gclab/result"
 )
 
@@ -56,7 +56,7 @@ func (p *currentReport) publish(running result.Spec) {
 	if len(missing) > 0 {
 		status += " Still to come: " + strings.Join(missing, ", ") + "."
 	}
-	p.html.Store(new(sync.OnceValues(func() ([]byte, error) { return report.LiveHTML(c, status) })))
+	p.html.Store(new(sync.OnceValues(func() ([]byte, error) { return page.LiveHTML(c, status) })))
 }
 
 func (p *currentReport) ServeHTTP(w http.ResponseWriter, _ *http.Request) {

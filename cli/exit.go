@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -32,7 +32,7 @@ func complain(w io.Writer, err error) {
 		lines = strings.Split(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    "), "\n")
 	}
 	for i := range lines {
-		lines[i] = report.Plain(lines[i])
+		lines[i] = words.Plain(lines[i])
 	}
 	fmt.Fprintln(w, programName()+":", strings.Join(lines, "\n"))
 }

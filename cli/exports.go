@@ -13,8 +13,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/gclab/report"
-	"example.com/gclab/report/stream"
+	"example.com/gclab/report/export"
+	"example.com/gclab/report/page"
+	"example.com/gclab/report/terminal"
 	"example.com/gclab/result"
 )
 
@@ -37,7 +38,7 @@ type document struct {
 // streamFlag is a file that is written as runs go.
 type streamFlag struct {
 	destination
-	format func(io.Writer) stream.Format
+	format func(io.Writer) export.Stream
 }
 
 // addResultFlags is addExportFlags for a command that makes no runs to report on.
@@ -49,15 +50,15 @@ func addExportFlags(flags *pflag.FlagSet) *exports {
 	return &exports{
 		output: addOutputFlags(flags),
 		documents: []document{
-			{addDestination(flags, "html", "save a page with charts, which needs no network"), report.HTML},
-			{addDestination(flags, "csv", "save a row for each run"), report.CSV},
-			{addDestination(flags, "benchstat", "save the runs in Go's benchmark format"), report.Benchmarks},
+			{addDestination(flags, "html", "save a page with charts, which needs no network"), page.HTML},
+			{addDestination(flags, "csv", "save a row for each run"), export.CSV},
+			{addDestination(flags, "benchstat", "save the runs in Go's benchmark format"), export.Benchmarks},
 		},
 		charts: destination{"charts", add(flags, "charts", textValue("DIR", "a folder's name"), "save each of the page's charts as SVG and PDF")},
 		streams: []streamFlag{
-			{addDestination(flags, "gc-log", "write a log like HotSpot's -Xlog:gc*; "+runPlaceholder+" in the name gives each run a file"), stream.NewGCLog},
-			{addDestination(flags, "trace", "write a trace for Perfetto"), stream.NewTrace},
-			{addDestination(flags, "hdr-log", "write an HdrHistogram log of latencies, pauses and stalls"), stream.NewHDRLog},
+			{addDestination(flags, "gc-log", "write a log like HotSpot's -Xlog:gc*; "+runPlaceholder+" in the name gives each run a file"), export.NewGCLog},
+			{addDestination(flags, "trace", "write a trace for Perfetto"), export.NewTrace},
+			{addDestination(flags, "hdr-log", "write an HdrHistogram log of latencies, pauses and stalls"), export.NewHDRLog},
 		},
 	}
 }
@@ -127,7 +128,7 @@ func (e *exports) forReport(stdout io.Writer) io.Writer {
 
 // deliverComparison prints and saves a comparison, and makes its documents.
 func (e *exports) deliverComparison(stdout io.Writer, c *result.Comparison) error {
-	return deliverAll(e, stdout, c, c, report.Comparison)
+	return deliverAll(e, stdout, c, c, terminal.Comparison)
 }
 
 // deliverAll prints and saves a result, and makes the documents of its runs. An interrupt
@@ -147,7 +148,7 @@ func (e *exports) publish(stdout io.Writer, c *result.Comparison) (err error) {
 		}
 	}
 	if e.charts.given {
-		err = errors.Join(err, saveCharts(e.charts.value, report.Figures(c)))
+		err = errors.Join(err, saveCharts(e.charts.value, page.Figures(c)))
 	}
 	return err
 }
@@ -164,7 +165,7 @@ func (d document) write(stdout io.Writer, c *result.Comparison) error {
 	return save(d.value, content)
 }
 
-func saveCharts(folder string, figures []report.Figure) error {
+func saveCharts(folder string, figures []page.Figure) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return cannotWrite(folder, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"example.com/gclab/collector"
 	"example.com/gclab/experiment"
 	"example.com/gclab/report"
+	"example.com/gclab/report/terminal"
 	"example.com/gclab/result"
 )
 
@@ -21,7 +22,7 @@ func newList(catalog experiment.Catalog) *cobra.Command {
 		if err := out.check(footprint{}); err != nil {
 			return inputError{err}
 		}
-		return deliver(out.output, cmd.OutOrStdout(), listCatalog(catalog), report.Listing.String)
+		return deliver(out.output, cmd.OutOrStdout(), listCatalog(catalog), terminal.Listing)
 	}
 	return cmd
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
+	"example.com/gclab/report/terminal"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -47,7 +48,7 @@ which only some runs complete. Each run has a process of its own.`,
 		if len(found) == 0 {
 			return err
 		}
-		return errors.Join(err, deliver(out.output, cmd.OutOrStdout(), found, report.MinHeaps))
+		return errors.Join(err, deliver(out.output, cmd.OutOrStdout(), found, terminal.MinHeaps))
 	}
 	return cmd
 }
@@ -72,7 +73,7 @@ func findMinHeaps(ctx context.Context, catalog experiment.Catalog, specs []resul
 // announced tells of each step of a search, whose length is not known beforehand.
 func announced(cmd *cobra.Command, run experiment.Runner) experiment.Runner {
 	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {
-		cmd.PrintErrf("Trying %s under %s in %v\n", report.Plain(spec.Workload), spec.Collector, spec.Heap)
+		cmd.PrintErrf("Trying %s under %s in %v\n", words.Plain(spec.Workload), spec.Collector, spec.Heap)
 		return run(ctx, spec)
 	}
 }

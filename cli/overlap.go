@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"example.com/gclab/experiment/sweep"
-	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 )
 
 // footprint is what a command reads or writes, beside its exports.
@@ -144,7 +144,7 @@ func (e *exports) filesOf(d destination, collectors, named []string) []string {
 	case strings.Contains(pattern, runPlaceholder) && slices.ContainsFunc(e.streams, func(s streamFlag) bool { return s.destination == d }):
 		var names []string
 		for _, collector := range collectors {
-			names = append(names, report.FileName(collector))
+			names = append(names, words.FileName(collector))
 			// Two patterns that ever meet do so by then, as %r1 and %r do at the eleventh run.
 			for run := 1; run <= 11; run++ {
 				files = append(files, strings.ReplaceAll(d.value, runPlaceholder, runName(collector, run)))
@@ -164,5 +164,5 @@ func (e *exports) filesOf(d destination, collectors, named []string) []string {
 
 // runName is what takes the place of [runPlaceholder].
 func runName(collector string, run int) string {
-	return report.FileName(collector) + "-" + strconv.Itoa(run)
+	return words.FileName(collector) + "-" + strconv.Itoa(run)
 }

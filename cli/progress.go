@@ -10,7 +10,7 @@ import (
 	bars "github.com/jedib0t/go-pretty/v6/progress"
 	"golang.org/x/term"
 
-	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -63,7 +63,7 @@ func (p *progress) begin(what string) {
 	if p.total > 0 {
 		count += fmt.Sprintf(" of %d", p.total)
 	}
-	message := fmt.Sprintf("%s%s: %s", count, p.outlook, report.Plain(what))
+	message := fmt.Sprintf("%s%s: %s", count, p.outlook, words.Plain(what))
 	if p.bar == nil {
 		fmt.Fprintln(p.out, message)
 	} else {

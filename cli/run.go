@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
+	"example.com/gclab/report/terminal"
 	"example.com/gclab/result"
 )
 
@@ -46,7 +46,7 @@ func newRun(catalog experiment.Catalog) *cobra.Command {
 			if measured.Partial {
 				clearLine(cmd.ErrOrStderr())
 			}
-			return errors.Join(err, unsaved, deliverAll(l.exports, cmd.OutOrStdout(), measured, measured.Alone(), report.Run))
+			return errors.Join(err, unsaved, deliverAll(l.exports, cmd.OutOrStdout(), measured, measured.Alone(), terminal.Run))
 		})
 	}
 	return cmd

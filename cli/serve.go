@@ -31,8 +31,8 @@ and / shows the report of the latest ones.`,
 	flags.SortFlags = false
 	collectors := addCollectorsFlag(flags, catalog)
 	repeat := add(flags, "repeat", countValue(), fmt.Sprintf("latest turns of each collector in each loop that the report covers (default %d)", defaultTurnsKept))
-	l, page := addLiveFlags(flags, catalog), &currentReport{}
-	l.page = page
+	l, current := addLiveFlags(flags, catalog), &currentReport{}
+	l.page = current
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		l.address.presume(defaultAddress)
 		if !l.spec.ops.given {
@@ -42,9 +42,9 @@ and / shows the report of the latest ones.`,
 		if err != nil {
 			return err
 		}
-		page.start(plan.Specs)
+		current.start(plan.Specs)
 		return l.follow(cmd, plan.Specs, run, func(run experiment.Runner) error {
-			last := experiment.Rotate(cmd.Context(), plan, page.announcing(complaining(cmd, run)), page.show)
+			last := experiment.Rotate(cmd.Context(), plan, current.announcing(complaining(cmd, run)), current.show)
 			if !last.Partial {
 				return &result.Failure{Kind: experiment.KindOf(last.Err()), Message: "every collector has failed"}
 			}

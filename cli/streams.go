@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gclab/heap"
-	"example.com/gclab/report"
-	"example.com/gclab/report/stream"
+	"example.com/gclab/report/export"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -30,7 +30,7 @@ type streams struct {
 }
 
 type streamFile struct {
-	stream.Format
+	export.Stream
 	spool *spool
 }
 
@@ -41,9 +41,9 @@ func (e *exports) startStreams(cmd *cobra.Command) *streams {
 
 // observe returns the observers of the next run, and what to call after it.
 func (s *streams) observe(spec result.Spec, referenceSize heap.Size) (observers result.Observers, end func()) {
-	name := report.FileName(spec.Collector)
+	name := words.FileName(spec.Collector)
 	s.runs[name]++
-	var runs []stream.Run
+	var runs []export.Run
 	for _, f := range s.flags {
 		if _, open := s.open[f.flag]; !open {
 			path := strings.ReplaceAll(f.value, runPlaceholder, runName(name, s.runs[name]))

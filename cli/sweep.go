@@ -12,6 +12,7 @@ import (
 	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -91,20 +92,20 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 		return err
 	}
 	if older := opened.OfOtherBuilds(); older > 0 {
-		cmd.PrintErrf("Runs of other builds in %s are kept, and not used: %d. The report command shows them side by side.\n", report.Plain(s.folder.value), older)
+		cmd.PrintErrf("Runs of other builds in %s are kept, and not used: %d. The report command shows them side by side.\n", words.Plain(s.folder.value), older)
 	}
 	minimums, err := opened.FindMinimums(cmd.Context(), announced(cmd, inChild.unobserved))
 	if err != nil {
 		return err
 	}
 	for _, spec := range minimums {
-		cmd.PrintErrf("The minimum heap of %s under %s is %v.\n", report.Plain(spec.Workload), spec.Collector, spec.Heap)
+		cmd.PrintErrf("The minimum heap of %s under %s is %v.\n", words.Plain(spec.Workload), spec.Collector, spec.Heap)
 	}
 	done, left, err := opened.Resume()
 	if err != nil {
 		return inputError{err}
 	}
-	if folder := report.Plain(s.folder.value); done > 0 {
+	if folder := words.Plain(s.folder.value); done > 0 {
 		cmd.PrintErrf("%d of %d runs are already in %s.\n", done, done+left, folder)
 	} else {
 		cmd.PrintErrf("Saving each run in %s.\n", folder)

@@ -13,7 +13,7 @@ import (
 
 	"example.com/gclab/collector/collectortest/torture"
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
+	"example.com/gclab/report/terminal"
 	"example.com/gclab/result"
 )
 
@@ -90,14 +90,14 @@ func (t *tortureCommand) programs() (func(turn uint64) torture.Program, error) {
 func (t *tortureCommand) run(cmd *cobra.Command, subjects []torture.Subject, next func(uint64) torture.Program) (err error) {
 	ctx, cancel := context.WithTimeout(cmd.Context(), t.duration.or(defaultTortureTime))
 	defer cancel()
-	totals, rows := make([]torture.Stats, len(subjects)), make([]report.Tortured, len(subjects))
+	totals, rows := make([]torture.Stats, len(subjects)), make([]terminal.Tortured, len(subjects))
 	cmd.PrintErrf("Running programs from seed %d for %v.\n", next(0).Seed, t.duration.or(defaultTortureTime))
 	for turn := uint64(0); err == nil && (turn == 0 || ctx.Err() == nil); turn++ {
 		for i := 0; i < len(subjects) && err == nil; i++ {
 			stats, failure := subjects[i].Run(next(turn))
 			total := &totals[i]
 			total.Add(stats)
-			rows[i] = report.Tortured{
+			rows[i] = terminal.Tortured{
 				Collector: subjects[i].Design.Name, Failed: failure != nil, Programs: total.Programs, Steps: total.Steps, Counters: total.Counters,
 			}
 			if failure != nil {
@@ -105,7 +105,7 @@ func (t *tortureCommand) run(cmd *cobra.Command, subjects []torture.Subject, nex
 			}
 		}
 	}
-	fmt.Fprint(cmd.OutOrStdout(), report.Torture(rows))
+	fmt.Fprint(cmd.OutOrStdout(), terminal.Torture(rows))
 	if err == nil && cmd.Context().Err() != nil {
 		return experiment.ErrInterrupted
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/grafana/grafana-foundation-sdk/go/timeseries"
 	"github.com/grafana/grafana-foundation-sdk/go/units"
 
-	"example.com/gclab/report"
+	"example.com/gclab/report/page"
 )
 
 // Sizes on Grafana's grid.
@@ -108,9 +108,9 @@ func colourByName[P interface {
 	ColorScheme(cog.Builder[dashboard.FieldColor]) P
 	OverrideByName(string, []dashboard.DynamicConfigValue) P
 }](panel P, queries []query) P {
-	for _, swatch := range report.Palette() {
+	for _, swatch := range page.Palette() {
 		if swatch.Collector != "" && queries[0].legend == "{{collector}}" {
-			colour := dashboard.FieldColor{Mode: dashboard.FieldColorModeIdFixed, FixedColor: new(report.CSS(swatch.Colour))}
+			colour := dashboard.FieldColor{Mode: dashboard.FieldColorModeIdFixed, FixedColor: new(page.CSS(swatch.Colour))}
 			panel.OverrideByName(swatch.Collector, []dashboard.DynamicConfigValue{{Id: "color", Value: colour}})
 		}
 	}

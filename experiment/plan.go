@@ -60,7 +60,7 @@ func (p Plan) Check(catalog Catalog) error {
 
 // Compare carries out a plan, one run at a time. The collectors take turns, and turns at
 // going first, so that a drift in the machine's speed falls on all alike. One that fails is
-// not run again, and the others go on. [Comparison.Err] tells how it went.
+// not run again, and the others go on. [result.Comparison.Err] tells how it went.
 func Compare(ctx context.Context, plan Plan, run Runner) *result.Comparison {
 	c := &result.Comparison{Format: result.Format, Runs: []*result.Result{}}
 	clock, specs := newBudget(), plan.Specs

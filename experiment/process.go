@@ -64,7 +64,7 @@ type Process struct {
 	MakeWay bool
 }
 
-// Run is [Catalog.RunAlone] in a new process. A run that fails gives a [*Failure].
+// Run is [Catalog.RunAlone] in a new process. A run that fails gives a [*result.Failure].
 func (p Process) Run(ctx context.Context, spec result.Spec, observer result.Observer) (*result.Result, error) {
 	answers, childEnd, err := os.Pipe()
 	if err != nil {

@@ -17,7 +17,7 @@ const (
 	mostAttempts = 3
 )
 
-// Within returns a runner that stops a run at a time limit, set-up included, as [TimedOut]. Time in
+// Within returns a runner that stops a run at a time limit, set-up included, as [result.TimedOut]. Time in
 // which the run was suspended does not count. Such a run is done again, since its figures would hold that time.
 func (run Runner) Within(limit time.Duration) Runner {
 	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {

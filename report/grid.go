@@ -4,26 +4,25 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
-// grid is runs sorted into columns, by what was run, and sections, by load.
-type grid struct {
-	// labels name the columns.
-	labels [][]string
-	// names are the labels as a sentence uses them.
-	names []string
-	// sections has the closed loop first, if there is one, and then rising rates.
-	sections []section
+// Grid is runs sorted into columns, by what was run, and sections, by load.
+type Grid struct {
+	// Labels name the columns.
+	Labels [][]string
+	// Names are the labels as a sentence uses them.
+	Names []string
+	// Sections has the closed loop first, if there is one, and then rising rates.
+	Sections []Section
 	// common holds the traits that all runs share, and is empty for the others.
 	common traits
-	// sameWork says that the columns differ only in how memory was managed.
-	sameWork bool
-	// varies marks the traits that are not common.
-	varies [traitCount]bool
-	runs   []*result.Result
+	// SameWork says that the columns differ only in how memory was managed.
+	SameWork               bool
+	sameMachine, sameBuild bool
+	runs                   []*result.Result
 	shared
 }
 
@@ -41,17 +40,17 @@ func (s shared) pool(repeats []*result.Result) *result.Pool {
 	return s.pools[repeats[0]]
 }
 
-// section is the runs at one rate, which is 0 for a closed loop.
-type section struct {
-	rate float64
-	// pools has an entry for each column, nil where nothing was run.
-	pools []*result.Pool
+// Section is the runs at one rate, which is 0 for a closed loop.
+type Section struct {
+	Rate float64
+	// Pools has an entry for each column, nil where nothing was run.
+	Pools []*result.Pool
 	// overheads is empty unless closed loops of the same work are compared on one machine.
 	overheads map[*result.Pool]overhead
 }
 
-// newGrid returns nil if no run measured anything.
-func newGrid(runs []*result.Result) *grid {
+// NewGrid returns nil if no run measured anything.
+func NewGrid(runs []*result.Result) *Grid {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r *result.Result) bool { return !r.Measured() })
 	if len(runs) == 0 {
 		return nil
@@ -59,22 +58,24 @@ func newGrid(runs []*result.Result) *grid {
 	return shared{traitsOfAll(runs), map[*result.Result]*result.Pool{}}.gridOf(runs)
 }
 
-func (s shared) gridOf(runs []*result.Result) *grid {
-	g := &grid{shared: s, common: s.traits[runs[0]], sameWork: true, runs: runs}
+func (s shared) gridOf(runs []*result.Result) *Grid {
+	g := &Grid{shared: s, common: s.traits[runs[0]], SameWork: true, sameMachine: true, sameBuild: true, runs: runs}
+	first := keyOf(runs[0])
 	for _, r := range runs {
+		key := keyOf(r)
+		g.SameWork = g.SameWork && key.work == first.work
+		g.sameMachine, g.sameBuild = g.sameMachine && key.machine == first.machine, g.sameBuild && key.build == first.build
 		for i, trait := range s.traits[r] {
 			if trait != g.common[i] {
-				g.common[i], g.varies[i] = "", true
-				// Runs of different lengths still compare, by their rates.
-				g.sameWork = g.sameWork && (i == traitLength || i == traitWarmUp || i >= traitHeap)
+				g.common[i] = ""
 			}
 		}
 	}
-	columns := groupBy(runs, g.identity)
+	columns := groupAlike(runs, keyOf, func(a, b *result.Result) bool { return sameChoices(a.Settings, b.Settings) })
 	byRate := map[float64][]*result.Pool{}
 	for column, alike := range columns {
-		g.labels = append(g.labels, g.label(alike[0]))
-		for _, repeats := range groupBy(alike, func(r *result.Result) float64 { return r.Rate }) {
+		g.Labels = append(g.Labels, g.label(alike[0]))
+		for _, repeats := range GroupBy(alike, func(r *result.Result) float64 { return r.Rate }) {
 			rate := repeats[0].Rate
 			if byRate[rate] == nil {
 				byRate[rate] = make([]*result.Pool, len(columns))
@@ -82,56 +83,34 @@ func (s shared) gridOf(runs []*result.Result) *grid {
 			byRate[rate][column] = s.pool(repeats)
 		}
 	}
-	g.names = g.shortNames(columns)
+	g.Names = g.shortNames(columns)
 	for _, rate := range slices.Sorted(maps.Keys(byRate)) {
-		next := section{rate: rate, pools: byRate[rate]}
-		if rate == 0 && g.sameWork && !g.varies[traitMachine] {
+		next := Section{Rate: rate, Pools: byRate[rate]}
+		if rate == 0 && g.SameWork && g.sameMachine {
 			next.overheads = next.lowerBoundOverheads()
 		}
-		g.sections = append(g.sections, next)
+		g.Sections = append(g.Sections, next)
 	}
 	return g
 }
 
-// works returns a grid for the runs of each piece of work, and one for all logs.
-func (g *grid) works() []*grid {
-	var grids []*grid
-	for _, runs := range groupBy(g.runs, func(r *result.Result) string {
-		t := g.traits[r]
-		t[traitLength], t[traitWarmUp] = "", ""
-		return either(r.Log != nil, "", phrase(t[:traitHeap]...))
+// Works returns a grid for the runs of each piece of work, and one for all logs.
+func (g *Grid) Works() []*Grid {
+	var grids []*Grid
+	for _, runs := range GroupBy(g.runs, func(r *result.Result) workKey {
+		if r.Log != nil {
+			return workKey{}
+		}
+		return keyOf(r).work
 	}) {
 		grids = append(grids, g.gridOf(runs))
 	}
 	return grids
 }
 
-// groupBy keeps the order in which keys first appear.
-func groupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
-	places := map[Key]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if _, known := places[key]; !known {
-			places[key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], item)
-	}
-	return groups
-}
-
-// identity is equal for the runs of one column.
-type identity struct {
-	collector, options, faults string
-	traits
-}
-
-func (g *grid) identity(r *result.Result) identity {
-	return identity{r.Collector, strings.Join(assignments(r.Options), "\n"), strings.Join(assignments(r.Inject), "\n"), g.traits[r]}
-}
-
 // label returns the collector of a run, and all that sets its column apart.
-func (g *grid) label(r *result.Result) []string {
-	label := append([]string{Plain(r.Collector)}, choices(r.Settings)...)
+func (g *Grid) label(r *result.Result) []string {
+	label := append([]string{words.Plain(r.Collector)}, choices(r.Settings)...)
 	for i, trait := range g.traits[r] {
 		if trait != g.common[i] {
 			label = append(label, trait)
@@ -141,53 +120,86 @@ func (g *grid) label(r *result.Result) []string {
 }
 
 // shortNames gives each column its collector alone if that is enough, or for a log its file too, or else its whole label.
-func (g *grid) shortNames(columns [][]*result.Result) (names []string) {
-	withFile := func(label []string) string { return phrase(label[:min(2, len(label))]...) }
+func (g *Grid) shortNames(columns [][]*result.Result) (names []string) {
+	withFile := func(label []string) string { return words.Phrase(label[:min(2, len(label))]...) }
 	byCollector, byFile := map[string]int{}, map[string]int{}
-	for _, label := range g.labels {
+	for _, label := range g.Labels {
 		byCollector[label[0]]++
 		byFile[withFile(label)]++
 	}
-	for column, label := range g.labels {
+	for column, label := range g.Labels {
 		switch {
 		case byCollector[label[0]] == 1 || len(label) == 1:
 			names = append(names, label[0])
 		case columns[column][0].Log != nil && byFile[withFile(label)] == 1:
 			names = append(names, fmt.Sprintf("%s (%s)", label[0], label[1]))
 		default:
-			names = append(names, fmt.Sprintf("%s (%s)", label[0], phrase(label[1:]...)))
+			names = append(names, fmt.Sprintf("%s (%s)", label[0], words.Phrase(label[1:]...)))
 		}
 	}
 	return names
 }
 
-// setting returns what all runs share: the work, and where it was done.
-func (g *grid) setting() []string {
-	return present(phrase(g.common[:traitMachine]...), phrase(g.common[traitMachine:]...))
+// Workload returns the workload of all runs, if they have the same.
+func (g *Grid) Workload() string { return g.common[traitWorkload] }
+
+// SharedWork returns what all runs share of the work and its heap.
+func (g *Grid) SharedWork() string { return words.Phrase(g.common[:traitMachine]...) }
+
+// Heading returns what all runs share: the work, and where it was done.
+func (g *Grid) Heading() []string {
+	return words.Present(g.SharedWork(), words.Phrase(g.common[traitMachine:]...))
 }
 
-func (g *grid) heading() string { return wrap(g.setting()...) }
-
-func (s section) title() string {
-	if s.rate == 0 {
+// Title names the section's load.
+func (s Section) Title() string {
+	if s.Rate == 0 {
 		logs := 0
-		for _, column := range s.columns() {
-			if s.pools[column].Runs[0].Log != nil {
+		for _, column := range s.Columns() {
+			if s.Pools[column].Runs[0].Log != nil {
 				logs++
 			}
 		}
-		return either(logs == 0, "Closed loop", either(logs == len(s.columns()), "As logged", "Closed loop, or as logged"))
+		return words.Either(logs == 0, "Closed loop", words.Either(logs == len(s.Columns()), "As logged", "Closed loop, or as logged"))
 	}
-	return "Open loop, " + exactRate(s.rate) + " ops/s"
+	return "Open loop, " + words.ExactRate(s.Rate) + " ops/s"
 }
 
-// columns returns the columns that have runs in this section.
-func (s section) columns() []int {
+// Columns returns the columns that have runs in this section.
+func (s Section) Columns() []int {
 	var columns []int
-	for column, p := range s.pools {
+	for column, p := range s.Pools {
 		if p != nil {
 			columns = append(columns, column)
 		}
 	}
 	return columns
+}
+
+// HeapSeries is the columns that differ only in the size of the heap.
+type HeapSeries struct {
+	Name    string
+	Columns []int
+}
+
+// AcrossHeaps sorts a section's columns into series.
+func (g *Grid) AcrossHeaps(s Section) (all []HeapSeries) {
+	run := func(column int) *result.Result { return s.Pools[column].Runs[0] }
+	butForHeap := func(column int) runKey {
+		key := keyOf(run(column))
+		// Large heaps are not pre-touched, and that must not break a series in two.
+		key.memory.heap, key.memory.preTouch = 0, false
+		return key
+	}
+	for _, columns := range groupAlike(s.Columns(), butForHeap, func(a, b int) bool { return sameChoices(run(a).Settings, run(b).Settings) }) {
+		t := g.traits[run(columns[0])]
+		label := slices.DeleteFunc(slices.Clone(g.Labels[columns[0]]), func(part string) bool { return part == t[traitHeap] || part == t[traitPreTouch] })
+		all = append(all, HeapSeries{words.Phrase(label...), columns})
+	}
+	return all
+}
+
+// OpenSections returns those of open loops.
+func (g *Grid) OpenSections() []Section {
+	return slices.DeleteFunc(slices.Clone(g.Sections), func(s Section) bool { return s.Rate == 0 })
 }

@@ -4,88 +4,80 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
 // mostSideBySide is how many columns fit a terminal, and how many rates a screen.
 const mostSideBySide = 3
 
-// overview is a table with a line for each thing compared, which stays readable however many there are.
-type overview struct {
+// Overview is a table with a line for each thing compared, which stays readable however many there are.
+type Overview struct {
 	Title, Footnote string
 	Headings        []string
-	Lines           []line
+	Lines           []Line
 }
 
-func (g *grid) crowded() bool {
-	return len(g.labels) > mostSideBySide || len(g.sections) > mostSideBySide
+// Crowded reports whether there are too many columns or rates to set side by side.
+func (g *Grid) Crowded() bool {
+	return len(g.Labels) > mostSideBySide || len(g.Sections) > mostSideBySide
 }
 
-func (g *grid) workName() string {
-	return phrase(g.common[traitWorkload], g.common[traitSize], either(g.common[traitWorkload] == "", "Logs", ""))
+// Parts returns the grids that a report concludes on: this one, or if it is crowded, one for each work.
+func (g *Grid) Parts() []*Grid {
+	if g.Crowded() {
+		return g.Works()
+	}
+	return []*Grid{g}
 }
 
-func (s section) overviewRows() []row {
+// WorkName names the work of a grid that has only one.
+func (g *Grid) WorkName() string {
+	return words.Phrase(g.common[traitWorkload], g.common[traitSize], words.Either(g.common[traitWorkload] == "", "Logs", ""))
+}
+
+func (s Section) overviewRows() []row {
 	p50, p99, p999, highest := percentiles()
 	pauses := func(p *result.Pool) result.Summary { return p.Pauses }
 	stalled := row{"Stalled\nper run", func(p *result.Pool) string {
-		return either(p.StallsUnknown, absent, timespan(p.Stalls.Total/result.Seconds(len(p.Runs))))
+		return words.Either(p.StallsUnknown, words.Absent, words.Timespan(p.Stalls.Total/result.Seconds(len(p.Runs))))
 	}}
-	if s.rate > 0 {
+	if s.Rate > 0 {
 		latency := func(p *result.Pool) result.Summary { return p.Latency }
-		behind := row{"Fell\nbehind", func(p *result.Pool) string { return either(p.Sustained(), absent, "yes") }}
+		behind := row{"Fell\nbehind", func(p *result.Pool) string { return words.Either(p.Sustained(), words.Absent, "yes") }}
 		return slices.Concat(percentileRows("Latency\n", latency, p50, p99, p999, highest), percentileRows("Pause\n", pauses, highest), []row{stalled, behind})
 	}
 	paused := row{"Time\npaused", func(p *result.Pool) string {
-		return either(p.Seconds == 0, absent, percent(p.Pauses.Total, p.Seconds))
+		return words.Either(p.Seconds == 0, words.Absent, words.Percent(p.Pauses.Total, p.Seconds))
 	}}
 	return slices.Concat([]row{{"\nops/s", throughputCell}, {"95%\nint.", intervalCell}, {"Over-\nhead", s.timeOverheadCell}},
 		percentileRows("Pause\n", pauses, p50, highest), []row{paused, stalled})
 }
 
-// overviews turns each section on its side, with its main figures only.
-func (g *grid) overviews() []overview {
-	var all []overview
-	for _, s := range g.sections {
-		o, measures := overview{Title: s.title()}, s.lines(s.overviewRows())
+// Overviews turns each section on its side, with its main figures only.
+func (g *Grid) Overviews() []Overview {
+	var all []Overview
+	for _, s := range g.Sections {
+		o, measures := Overview{Title: s.Title()}, s.lines(s.overviewRows())
 		var repeats []int
 		for _, m := range measures {
 			o.Headings = append(o.Headings, m.Name)
 		}
-		for _, column := range s.columns() {
-			l := line{Name: phrase(g.labels[column]...)}
+		for _, column := range s.Columns() {
+			l := Line{Name: words.Phrase(g.Labels[column]...)}
 			for _, m := range measures {
 				if l.Cells = append(l.Cells, m.Cells[column]); strings.HasPrefix(m.Cells[column], thinMark) {
 					o.Footnote = thinNote
 				}
 			}
-			o.Lines, repeats = append(o.Lines, l), append(repeats, len(s.pools[column].Runs))
+			o.Lines, repeats = append(o.Lines, l), append(repeats, len(s.Pools[column].Runs))
 		}
 		fewest, most := slices.Min(repeats), slices.Max(repeats)
-		o.Title += ", " + either(fewest < most, count(fewest)+" to ", "") + plural(most, "run") + " of each"
+		o.Title += ", " + words.Either(fewest < most, words.Count(fewest)+" to ", "") + words.Plural(most, "run") + " of each"
 		if len(s.overheads) > 0 {
-			o.Footnote = strings.Join(present("Overhead is a lower bound: time over the least that any spent outside pauses.", o.Footnote), "\n")
+			o.Footnote = strings.Join(words.Present("Overhead is a lower bound: time over the least that any spent outside pauses.", o.Footnote), "\n")
 		}
 		all = append(all, o)
 	}
 	return all
 }
-
-func (o overview) String() string {
-	t := newFigureTable(o.Headings)
-	_, taken := widths(append([]line{{Cells: o.Headings}}, o.Lines...))
-	for _, l := range o.Lines {
-		t.AppendRow(cells(wrapAt(max(narrowestName, pageWidth-taken-columnGap), l.Name), l.Cells...))
-	}
-	return strings.Join(present(o.Title, t.Render(), o.Footnote), "\n")
-}
-
-func asText(tables []overview) string {
-	var texts []string
-	for _, o := range tables {
-		texts = append(texts, o.String())
-	}
-	return strings.Join(texts, "\n\n")
-}
-
-func (g *grid) overviewText() string { return asText(g.overviews()) }

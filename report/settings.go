@@ -5,34 +5,38 @@ import (
 	"slices"
 	"time"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
 // firstPools returns a pool for every column. Any will do for its settings: they differ only in their rates.
-func (g *grid) firstPools() section {
-	first := section{pools: make([]*result.Pool, len(g.labels))}
-	for _, s := range slices.Backward(g.sections) {
-		for _, column := range s.columns() {
-			first.pools[column] = s.pools[column]
+func (g *Grid) firstPools() Section {
+	first := Section{Pools: make([]*result.Pool, len(g.Labels))}
+	for _, s := range slices.Backward(g.Sections) {
+		for _, column := range s.Columns() {
+			first.Pools[column] = s.Pools[column]
 		}
 	}
 	return first
 }
 
-func optionsInForce(r *result.Result) []string {
-	var options []string
-	for _, assignment := range slices.Concat(assignments(r.OptionsInForce), assignments(r.Inject)) {
-		options = append(options, Plain(assignment))
+// OptionsInForce returns every option and fault of each column.
+func (g *Grid) OptionsInForce() [][]string {
+	options := make([][]string, len(g.Labels))
+	for column, p := range g.firstPools().Pools {
+		for _, assignment := range slices.Concat(words.Assignments(p.Runs[0].OptionsInForce), words.Assignments(p.Runs[0].Inject)) {
+			options[column] = append(options[column], words.Plain(assignment))
+		}
 	}
 	return options
 }
 
-// settings returns what is needed to repeat each column's runs. A line on which all agree has one cell.
-func (g *grid) settings(first section) []line {
+// SettingLines returns what is needed to repeat each column's runs. A line on which all agree has one cell.
+func (g *Grid) SettingLines() []Line {
 	setting := func(name string, value func(*result.Result) string) row {
 		return row{name, func(p *result.Pool) string {
-			text := Plain(value(p.Runs[0]))
-			return either(text == "", absent, text)
+			text := words.Plain(value(p.Runs[0]))
+			return words.Either(text == "", words.Absent, text)
 		}}
 	}
 	trait := func(name string, which ...int) row {
@@ -41,24 +45,24 @@ func (g *grid) settings(first section) []line {
 			for _, i := range which {
 				parts = append(parts, g.traits[r][i])
 			}
-			return phrase(parts...)
+			return words.Phrase(parts...)
 		})
 	}
-	lines := first.lines([]row{
+	lines := g.firstPools().lines([]row{
 		trait("Workload", traitWorkload, traitSize), trait("Length", traitLength, traitWarmUp), trait("Mutators", traitMutators, traitSeed),
 		trait("Heap", traitHeap, traitPages, traitPreTouch, traitVerify), trait("References", traitReferences),
 		setting("GC workers", func(r *result.Result) string {
-			return either(r.ParallelWorkers == 0, "", fmt.Sprintf("%d in a pause, %d concurrent", r.ParallelWorkers, r.ConcurrentWorkers))
+			return words.Either(r.ParallelWorkers == 0, "", fmt.Sprintf("%d in a pause, %d concurrent", r.ParallelWorkers, r.ConcurrentWorkers))
 		}),
 		setting("Threads", func(r *result.Result) string { return string(r.Placement) }),
 		trait("Machine", traitMachine),
 		setting("System", func(r *result.Result) string {
 			m := r.Machine
-			return phrase(m.Kernel, either(m.Memory == 0, "", m.Memory.String()), either(m.HugePages == "", "", "huge pages: "+m.HugePages))
+			return words.Phrase(m.Kernel, words.Either(m.Memory == 0, "", m.Memory.String()), words.Either(m.HugePages == "", "", "huge pages: "+m.HugePages))
 		}),
 		trait("Build", traitBuild),
 		setting("Day", func(r *result.Result) string {
-			return either(r.Started.IsZero(), "", r.Started.Format(time.DateOnly))
+			return words.Either(r.Started.IsZero(), "", r.Started.Format(time.DateOnly))
 		}),
 	})
 	for i, l := range lines {

@@ -3,45 +3,46 @@ package report
 import (
 	"fmt"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 	"example.com/gclab/stats"
 )
 
 func throughputOf(r *result.Result) float64 { return r.Throughput }
 
-// meanOf needs no check, since a pool has a run at least.
-func meanOf(p *result.Pool, measure func(*result.Result) float64) stats.Estimate {
+// MeanOf returns the mean of a measure over a pool's repeats. It needs no check, since a pool has a run at least.
+func MeanOf(p *result.Pool, measure func(*result.Result) float64) stats.Estimate {
 	mean, _ := stats.Mean(p.Each(measure))
 	return mean
 }
 
-func meanThroughput(p *result.Pool) float64 { return meanOf(p, throughputOf).Value }
+func meanThroughput(p *result.Pool) float64 { return MeanOf(p, throughputOf).Value }
 
 // interval is for what cannot be below zero.
 func interval(e stats.Estimate) string {
 	if e.Interval == nil || e.Value == 0 {
-		return absent
+		return words.Absent
 	}
-	return figure(max(0, e.Interval.Low)) + "–" + figure(e.Interval.High)
+	return words.Number(max(0, e.Interval.Low)) + "–" + words.Number(e.Interval.High)
 }
 
 func intervalCell(p *result.Pool) string {
-	mean := meanOf(p, throughputOf)
+	mean := MeanOf(p, throughputOf)
 	if mean.Interval == nil || mean.Value == 0 {
-		return absent
+		return words.Absent
 	}
 	return fmt.Sprintf("±%.1f%%", 100*(mean.Interval.High/mean.Value-1))
 }
 
 // ratioCell is surer than the intervals above it suggest, if the runs were made in pairs.
-func (s section) ratioCell(p *result.Pool) string {
-	first := s.pools[0]
+func (s Section) ratioCell(p *result.Pool) string {
+	first := s.Pools[0]
 	if first == nil || p == first || !p.PairsWith(first) {
-		return absent
+		return words.Absent
 	}
 	ratio, measured := p.ThroughputOver(first)
 	if !measured || ratio.Interval == nil {
-		return absent
+		return words.Absent
 	}
 	return fmt.Sprintf("%.2f× ±%.1f%%", ratio.Value, 100*(ratio.Interval.High/ratio.Value-1))
 }
@@ -50,10 +51,10 @@ func (s section) ratioCell(p *result.Pool) string {
 type overhead struct{ time, cpu float64 }
 
 // lowerBoundOverheads compares costs per operation, so that runs of different lengths compare.
-func (s section) lowerBoundOverheads() map[*result.Pool]overhead {
+func (s Section) lowerBoundOverheads() map[*result.Pool]overhead {
 	var times, cpus []stats.Cost
-	for _, column := range s.columns() {
-		p := s.pools[column]
+	for _, column := range s.Columns() {
+		p := s.Pools[column]
 		if p.Operations == 0 || p.CollectorCPU == nil || p.MutatorCPU == nil {
 			return nil
 		}
@@ -67,44 +68,46 @@ func (s section) lowerBoundOverheads() map[*result.Pool]overhead {
 		return nil
 	}
 	overheads := map[*result.Pool]overhead{}
-	for i, column := range s.columns() {
+	for i, column := range s.Columns() {
 		o := overhead{time: inTime[i]}
 		if counted {
 			o.cpu = inCPU[i]
 		}
-		overheads[s.pools[column]] = o
+		overheads[s.Pools[column]] = o
 	}
 	return overheads
 }
 
-func factor(value float64) string { return either(value == 0, absent, fmt.Sprintf("%.2f×", value)) }
+func factor(value float64) string {
+	return words.Either(value == 0, words.Absent, fmt.Sprintf("%.2f×", value))
+}
 
-func (s section) timeOverheadCell(p *result.Pool) string { return factor(s.overheads[p].time) }
+func (s Section) timeOverheadCell(p *result.Pool) string { return factor(s.overheads[p].time) }
 
-func (s section) cpuOverheadCell(p *result.Pool) string { return factor(s.overheads[p].cpu) }
+func (s Section) cpuOverheadCell(p *result.Pool) string { return factor(s.overheads[p].cpu) }
 
 // onLimit gives, for each column, the highest rate up to which every rate that was tried met the limit.
-func (g *grid) onLimit(limit result.LatencyLimit) string {
+func (g *Grid) onLimit(limit result.LatencyLimit) string {
 	if limit.Most == 0 {
 		return ""
 	}
 	var parts []string
-	for column := range g.labels {
+	for column := range g.Labels {
 		var highest float64
 		var tried, missed bool
-		for _, s := range g.openSections() {
-			if p := s.pools[column]; p != nil {
+		for _, s := range g.OpenSections() {
+			if p := s.Pools[column]; p != nil {
 				if tried, missed = true, missed || !limit.MetBy(p); !missed {
-					highest = s.rate
+					highest = s.Rate
 				}
 			}
 		}
 		if tried {
-			parts = append(parts, either(highest == 0, "none of those tried", either(missed, "", "at least ")+exactRate(highest)+" ops/s")+" under "+g.names[column])
+			parts = append(parts, words.Either(highest == 0, "none of those tried", words.Either(missed, "", "at least ")+words.ExactRate(highest)+" ops/s")+" under "+g.Names[column])
 		}
 	}
 	if len(parts) == 0 {
 		return "No run had a rate, so the latency limit was not tested."
 	}
-	return fmt.Sprintf("The highest rate with p%s latency within %s was %s.", decimal(limit.Percentile), timespan(result.SecondsOf(limit.Most)), list(parts))
+	return fmt.Sprintf("The highest rate with p%s latency within %s was %s.", words.Decimal(limit.Percentile), words.Timespan(result.SecondsOf(limit.Most)), words.Enumerate(parts))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -29,9 +30,9 @@ func percentiles() (p50, p99, p999, highest percentile) {
 
 func (p percentile) cell(s result.Summary) string {
 	if s.Count == 0 {
-		return absent
+		return words.Absent
 	}
-	return either(s.Count < p.needs, thinMark, "") + timespan(p.of(s))
+	return words.Either(s.Count < p.needs, thinMark, "") + words.Timespan(p.of(s))
 }
 
 // row is one line of the table. A row that is absent in every column is left out.
@@ -40,15 +41,15 @@ type row struct {
 	cell func(*result.Pool) string
 }
 
-// line is a row with its cells filled in.
-type line struct {
+// Line is a row with its cells filled in.
+type Line struct {
 	Name  string
 	Cells []string
 }
 
-// lines returns the table, section by section, and its footnote.
-func (g *grid) lines() (sections [][]line, footnote string) {
-	for i, s := range g.sections {
+// Lines returns the table, section by section, and its footnote.
+func (g *Grid) Lines() (sections [][]Line, footnote string) {
+	for i, s := range g.Sections {
 		sections = append(sections, s.lines(s.rows(g.leads(i))))
 		for _, l := range sections[i] {
 			if slices.ContainsFunc(l.Cells, func(cell string) bool { return strings.HasPrefix(cell, thinMark) }) {
@@ -59,52 +60,35 @@ func (g *grid) lines() (sections [][]line, footnote string) {
 	return sections, footnote
 }
 
-func (g *grid) table() string {
-	sections, footnote := g.lines()
-	names, _ := widths(slices.Concat(sections...))
-	var headers []string
-	for _, label := range g.labels {
-		headers = append(headers, wrapAt(headingWidth(names, len(g.labels)), label...))
-	}
-	t := newFigureTable(headers)
-	for _, lines := range sections {
-		t.AppendSeparator()
-		for _, l := range lines {
-			t.AppendRow(cells(l.Name, l.Cells...))
-		}
-	}
-	return strings.Join(present(t.Render(), footnote), "\n")
-}
-
 // leads reports whether a section is the first for some column, and so shows its pauses in full.
-func (g *grid) leads(i int) bool {
-	return slices.ContainsFunc(g.sections[i].columns(), func(column int) bool {
-		return !slices.ContainsFunc(g.sections[:i], func(s section) bool { return s.pools[column] != nil })
+func (g *Grid) leads(i int) bool {
+	return slices.ContainsFunc(g.Sections[i].Columns(), func(column int) bool {
+		return !slices.ContainsFunc(g.Sections[:i], func(s Section) bool { return s.Pools[column] != nil })
 	})
 }
 
-func (s section) lines(rows []row) []line {
-	var lines []line
+func (s Section) lines(rows []row) []Line {
+	var lines []Line
 	for _, r := range rows {
-		l := line{r.name, slices.Repeat([]string{absent}, len(s.pools))}
-		for _, column := range s.columns() {
-			l.Cells[column] = r.cell(s.pools[column])
+		l := Line{r.name, slices.Repeat([]string{words.Absent}, len(s.Pools))}
+		for _, column := range s.Columns() {
+			l.Cells[column] = r.cell(s.Pools[column])
 		}
-		if slices.ContainsFunc(l.Cells, func(cell string) bool { return cell != absent }) {
+		if slices.ContainsFunc(l.Cells, func(cell string) bool { return cell != words.Absent }) {
 			lines = append(lines, l)
 		}
 	}
 	return lines
 }
 
-func (s section) rows(full bool) []row {
+func (s Section) rows(full bool) []row {
 	p50, p99, p999, highest := percentiles()
 	pauses := func(p *result.Pool) result.Summary { return p.Pauses }
 	stalls := func(p *result.Pool) result.Summary { return p.Stalls }
 	waits := func(p *result.Pool) result.Summary { return p.SafepointWaits }
 	latency := func(p *result.Pool) result.Summary { return p.Latency }
-	rows := []row{{s.title(), runsCell}, {"  Throughput, ops/s", throughputCell}}
-	if s.rate == 0 {
+	rows := []row{{s.Title(), RunsAndTime}, {"  Throughput, ops/s", throughputCell}}
+	if s.Rate == 0 {
 		rows = append(rows, row{"    95% interval", intervalCell},
 			row{"    over the first column's", s.ratioCell},
 
@@ -114,7 +98,7 @@ func (s section) rows(full bool) []row {
 		rows = append(rows, s.tailRows()...)
 	}
 	if full {
-		rows = append(rows, row{"  Pauses", func(p *result.Pool) string { return count(p.Pauses.Count) }})
+		rows = append(rows, row{"  Pauses", func(p *result.Pool) string { return words.Count(p.Pauses.Count) }})
 		rows = append(rows, percentileRows("    ", pauses, p50, p99, highest)...)
 		rows = append(rows, row{"    total", func(p *result.Pool) string { return shareCell(p.Pauses.Total, p) }})
 		rows = append(rows, percentileRows("    time to safepoint, ", waits, highest)...)
@@ -124,11 +108,11 @@ func (s section) rows(full bool) []row {
 	rows = append(rows, row{"  Stalls", stallCountCell})
 	rows = append(rows, percentileRows("    ", stalls, highest)...)
 	rows = append(rows, row{"    total", func(p *result.Pool) string {
-		return either(p.Stalls.Count == 0, absent, timespan(p.Stalls.Total))
+		return words.Either(p.Stalls.Count == 0, words.Absent, words.Timespan(p.Stalls.Total))
 	}})
 	if full {
 		rows = append(rows, row{"  Collector CPU", cpuCell}, row{"  Peak heap", func(p *result.Pool) string {
-			return either(p.PeakHeap == 0, absent, p.PeakHeap.String())
+			return words.Either(p.PeakHeap == 0, words.Absent, p.PeakHeap.String())
 		}}, row{"  Paused by Go's collector", goCollectorCell})
 	}
 	return rows
@@ -142,38 +126,39 @@ func percentileRows(prefix string, summary func(*result.Pool) result.Summary, sh
 	return rows
 }
 
-func runsCell(p *result.Pool) string {
-	return plural(len(p.Runs), either(p.Runs[0].Partial, "partial run", "run")) + either(p.Seconds == 0, "", ", "+timespan(p.Seconds))
+// RunsAndTime counts a pool's runs and their time.
+func RunsAndTime(p *result.Pool) string {
+	return words.Plural(len(p.Runs), words.Either(p.Runs[0].Partial, "partial run", "run")) + words.Either(p.Seconds == 0, "", ", "+words.Timespan(p.Seconds))
 }
 
 func throughputCell(p *result.Pool) string {
 	if p.Operations == 0 {
-		return absent
+		return words.Absent
 	}
-	return figure(meanThroughput(p)) + either(p.Sustained(), "", " (fell behind)")
+	return words.Number(meanThroughput(p)) + words.Either(p.Sustained(), "", " (fell behind)")
 }
 
 func stallCountCell(p *result.Pool) string {
-	return either(p.StallsUnknown, absent, count(p.Stalls.Count))
+	return words.Either(p.StallsUnknown, words.Absent, words.Count(p.Stalls.Count))
 }
 
 func goCollectorCell(p *result.Pool) string {
 	if p.GoCollector == nil {
-		return absent
+		return words.Absent
 	}
-	return timespan(p.GoCollector.Paused)
+	return words.Timespan(p.GoCollector.Paused)
 }
 
 func shareCell(part result.Seconds, p *result.Pool) string {
 	if part == 0 || p.Seconds == 0 {
-		return timespan(part)
+		return words.Timespan(part)
 	}
-	return fmt.Sprintf("%s (%s)", timespan(part), percent(part, p.Seconds))
+	return fmt.Sprintf("%s (%s)", words.Timespan(part), words.Percent(part, p.Seconds))
 }
 
 func cpuCell(p *result.Pool) string {
 	if p.CollectorCPU == nil {
-		return absent
+		return words.Absent
 	}
 	return shareCell(*p.CollectorCPU, p)
 }

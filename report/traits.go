@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/gclab/heap"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -34,41 +35,41 @@ const (
 )
 
 func traitsOf(r *result.Result) (t traits) {
-	t[traitWorkload] = r.Workload + either(r.Definition == "", "", " #"+r.Edition())
-	t[traitHeap] = either(r.Heap > 0, r.Heap.String()+" heap", "")
+	t[traitWorkload] = r.Workload + words.Either(r.Definition == "", "", " #"+r.Edition())
+	t[traitHeap] = words.Either(r.Heap > 0, r.Heap.String()+" heap", "")
 	t[traitReferences] = referenceWords(r.ReferenceSize())
 	if r.Mutators > 0 { // a file from another tool may have no settings
-		t[traitSize] = "size " + count(r.Size)
-		t[traitLength] = either(r.Duration > 0, timespan(r.Duration), count(r.Ops)+" ops")
-		t[traitWarmUp] = either(r.WarmUp > 0, count(r.WarmUp)+" to warm up", "")
-		t[traitMutators] = plural(r.Mutators, "mutator")
+		t[traitSize] = "size " + words.Count(r.Size)
+		t[traitLength] = words.Either(r.Duration > 0, words.Timespan(r.Duration), words.Count(r.Ops)+" ops")
+		t[traitWarmUp] = words.Either(r.WarmUp > 0, words.Count(r.WarmUp)+" to warm up", "")
+		t[traitMutators] = words.Plural(r.Mutators, "mutator")
 		t[traitSeed] = fmt.Sprintf("seed %d", r.Seed)
-		t[traitWorkers] = either(r.Workers > 0, plural(r.Workers, "GC worker"), "")
-		t[traitPages] = either(r.HugePages, "", "no huge pages")
-		t[traitPreTouch] = either(r.PreTouch, "", "no pre-touch")
-		t[traitVerify] = either(r.Verify, "verified", "")
+		t[traitWorkers] = words.Either(r.Workers > 0, words.Plural(r.Workers, "GC worker"), "")
+		t[traitPages] = words.Either(r.HugePages, "", "no huge pages")
+		t[traitPreTouch] = words.Either(r.PreTouch, "", "no pre-touch")
+		t[traitVerify] = words.Either(r.Verify, "verified", "")
 	}
 	if m, b := r.Machine, r.Build; r.Log != nil {
-		t[traitWorkload], t[traitBuild] = r.Log.Name, either(r.Log.Version == "", "", "JDK "+r.Log.Version)
-		t[traitMachine] = either(m.Cores > 0, plural(m.Cores, "core"), "")
+		t[traitWorkload], t[traitBuild] = r.Log.Name, words.Either(r.Log.Version == "", "", "JDK "+r.Log.Version)
+		t[traitMachine] = words.Either(m.Cores > 0, words.Plural(m.Cores, "core"), "")
 	} else if m.Cores > 0 {
-		t[traitMachine] = plural(m.Cores, "core") + " of " + phrase(m.CPU, m.OS+"/"+m.Arch)
-		t[traitBuild] = phrase(b.Go, fmt.Sprintf("%.7s", b.Revision)+either(b.Modified, "+", ""), b.Tags, either(b.Race, "race", ""),
-			either(b.Identity() == "", "", fmt.Sprintf("build %.6s", b.Identity())))
+		t[traitMachine] = words.Plural(m.Cores, "core") + " of " + words.Phrase(m.CPU, m.OS+"/"+m.Arch)
+		t[traitBuild] = words.Phrase(b.Go, fmt.Sprintf("%.7s", b.Revision)+words.Either(b.Modified, "+", ""), b.Tags, words.Either(b.Race, "race", ""),
+			words.Either(b.Identity() == "", "", fmt.Sprintf("build %.6s", b.Identity())))
 	}
 	for i := range t {
-		t[i] = Plain(t[i])
+		t[i] = words.Plain(t[i])
 	}
 	return t
 }
 
 func referenceWords(size heap.Size) string {
-	return either(size == 0, "", fmt.Sprintf("%d-byte refs", uint64(size)))
+	return words.Either(size == 0, "", fmt.Sprintf("%d-byte refs", uint64(size)))
 }
 
 // widthAsked is empty for the default. A run that has no result has nothing else to tell its width by.
 func widthAsked(s result.Settings) string {
-	return either(s.WideRefs, referenceWords(result.WideReference), "")
+	return words.Either(s.WideRefs, referenceWords(result.WideReference), "")
 }
 
 // traitsOfAll names each log by as few of its folders as tell it from the others.
@@ -110,26 +111,18 @@ func endings(path string) (names []string) {
 
 // Case tells one run of a sweep from the others, in a line.
 func Case(spec result.Spec) string {
-	return phrase(spec.Collector, phrase(choices(spec.Settings)...), spec.Workload, spec.Heap.String(), widthAsked(spec.Settings),
-		either(spec.Rate > 0, exactRate(spec.Rate)+" ops/s", ""))
+	return words.Phrase(spec.Collector, words.Phrase(choices(spec.Settings)...), spec.Workload, spec.Heap.String(), widthAsked(spec.Settings),
+		words.Either(spec.Rate > 0, words.ExactRate(spec.Rate)+" ops/s", ""))
 }
 
 // choices returns a run's options and faults. An option goes without its
 // family, such as "g1.", since the collector's name stands beside it.
 func choices(s result.Settings) (all []string) {
 	for _, name := range slices.Sorted(maps.Keys(s.Options)) {
-		all = append(all, Plain(name[strings.IndexByte(name, '.')+1:]+"="+s.Options[name]))
+		all = append(all, words.Plain(name[strings.IndexByte(name, '.')+1:]+"="+s.Options[name]))
 	}
-	for _, fault := range assignments(s.Inject) {
-		all = append(all, Plain(fault))
-	}
-	return all
-}
-
-func assignments(values map[string]string) []string {
-	var all []string
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		all = append(all, name+"="+values[name])
+	for _, fault := range words.Assignments(s.Inject) {
+		all = append(all, words.Plain(fault))
 	}
 	return all
 }

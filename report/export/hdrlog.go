@@ -1,4 +1,4 @@
-package stream
+package export
 
 import (
 	"io"
@@ -19,7 +19,7 @@ var unfitForATag = regexp.MustCompile(`[^\w.=-]`)
 
 // NewHDRLog returns HdrHistogram's interval log, of nanoseconds, with the tags
 // COLLECTOR.latency, COLLECTOR.pause and COLLECTOR.stall. An empty interval has no line.
-func NewHDRLog(w io.Writer) Format { return &hdrLog{writer: hdrhistogram.NewHistogramLogWriter(w)} }
+func NewHDRLog(w io.Writer) Stream { return &hdrLog{writer: hdrhistogram.NewHistogramLogWriter(w)} }
 
 type hdrLog struct {
 	writer *hdrhistogram.HistogramLogWriter

@@ -1,12 +1,13 @@
-package report
+package page
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"example.com/gclab/report"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -32,17 +33,18 @@ type chapter struct {
 
 // subject is one column of the table, under one load.
 type subject struct {
+	column     int
 	name, load string
 	pen        chart.Pen
 	*result.Pool
 }
 
-// subjects returns the columns that are drawn, each under the first of these sections that has it.
-func (g *grid) subjects(sections ...section) []subject {
+// subjectsOf returns the columns that are drawn, each under the first of these sections that has it.
+func subjectsOf(g *report.Grid, sections ...report.Section) []subject {
 	var all []subject
-	for column, pen := range g.pens()[:min(len(g.labels), mostColumnsDrawn)] {
-		if i := slices.IndexFunc(sections, func(s section) bool { return s.pools[column] != nil }); i >= 0 {
-			all = append(all, subject{g.names[column], sections[i].title(), pen, sections[i].pools[column]})
+	for column, pen := range pensOf(g)[:min(len(g.Labels), mostColumnsDrawn)] {
+		if i := slices.IndexFunc(sections, func(s report.Section) bool { return s.Pools[column] != nil }); i >= 0 {
+			all = append(all, subject{column, g.Names[column], sections[i].Title(), pen, sections[i].Pools[column]})
 		}
 	}
 	return all
@@ -51,19 +53,19 @@ func (g *grid) subjects(sections ...section) []subject {
 // Figures returns every figure of a comparison's page. One for which no run has the data is left out.
 func Figures(c *result.Comparison) []Figure {
 	var figures []Figure
-	if g := newGrid(c.Runs); g != nil {
-		for _, topic := range g.chapters() {
+	if g := report.NewGrid(c.Runs); g != nil {
+		for _, topic := range chaptersOf(g) {
 			figures = append(figures, topic.Figures...)
 		}
 	}
 	return figures
 }
 
-func (g *grid) chapters() []chapter {
-	leading := g.subjects(g.sections...)
+func chaptersOf(g *report.Grid) []chapter {
+	leading := subjectsOf(g, g.Sections...)
 	chapters := []chapter{
-		{"Curves", "A bar is a mean's 95% interval across repeats. Percentiles are of all the repeats' samples together.", g.curves()},
-		{"Time lost", "The whole distribution, pooled over repeats. A line ends at its longest sample.", g.distributions(leading)},
+		{"Curves", "A bar is a mean's 95% interval across repeats. Percentiles are of all the repeats' samples together.", curvesOf(g)},
+		{"Time lost", "The whole distribution, pooled over repeats. A line ends at its longest sample.", distributions(g, leading)},
 		{"Timelines", "The first run of each. In a lane, a pale mark shows that something happened, and a bar how much of that moment it took.", each(leading, timeline)},
 		{"Time by phase", "Concurrent phases run beside the mutators, and stalls can overlap, so times of different kinds do not add up.", each(leading, timeByPhase)},
 		{"Heap maps", "What lay at each address in the same runs. Paler is emptier or known to be dead, and white is free.", each(leading, heapMap)},
@@ -73,9 +75,9 @@ func (g *grid) chapters() []chapter {
 		for i := range topic.Figures {
 			figure := &topic.Figures[i]
 			load, _, _ := strings.Cut(figure.Caption, ". ")
-			figure.Chart = figure.Chart.WithFooter(present(figure.Title+": "+strings.TrimSuffix(load, "."), phrase(g.common[:traitMachine]...))...)
+			figure.Chart = figure.Chart.WithFooter(words.Present(figure.Title+": "+strings.TrimSuffix(load, "."), g.SharedWork())...)
 			name := &figure.Name
-			*name = FileName(*name)
+			*name = words.FileName(*name)
 			if taken[*name]++; taken[*name] > 1 {
 				*name += fmt.Sprint("_", taken[*name])
 			}
@@ -92,20 +94,9 @@ func each(subjects []subject, draw func(subject) []Figure) []Figure {
 	return figures
 }
 
-var unfitForAFile = regexp.MustCompile(`[^a-z0-9]+`)
-
-// FileName reduces a name to small letters, digits and hyphens.
-func FileName(name string) string {
-	return strings.Trim(fmt.Sprintf("%.80s", unfitForAFile.ReplaceAllString(strings.ToLower(name), "-")), "-")
-}
-
 // undrawn says what the figures leave out.
-func (g *grid) undrawn() []string {
-	return present(
-		either(len(g.labels) > mostColumnsDrawn, fmt.Sprintf("The charts show the first %d of %d columns.", mostColumnsDrawn, len(g.labels)), ""),
-		either(len(g.openSections()) > mostRatesDrawn, fmt.Sprintf("Latency is drawn for the %d highest rates.", mostRatesDrawn), ""))
-}
-
-func (g *grid) openSections() []section {
-	return slices.DeleteFunc(slices.Clone(g.sections), func(s section) bool { return s.rate == 0 })
+func undrawn(g *report.Grid) []string {
+	return words.Present(
+		words.Either(len(g.Labels) > mostColumnsDrawn, fmt.Sprintf("The charts show the first %d of %d columns.", mostColumnsDrawn, len(g.Labels)), ""),
+		words.Either(len(g.OpenSections()) > mostRatesDrawn, fmt.Sprintf("Latency is drawn for the %d highest rates.", mostRatesDrawn), ""))
 }

@@ -1,4 +1,4 @@
-package stream
+package export
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ import (
 //
 // Slices of one track must nest, and a stall can begin during a pause, so
 // pauses have a track of their own and are not repeated on the mutators'.
-func NewTrace(w io.Writer) Format { return &trace{w: w, separator: "["} }
+func NewTrace(w io.Writer) Stream { return &trace{w: w, separator: "["} }
 
 type trace struct {
 	w         io.Writer

@@ -1,10 +1,11 @@
-package report
+package export
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -70,16 +71,16 @@ type parameter struct{ name, value string }
 const referenceBytes = "reference_bytes"
 
 func parameters(r *result.Result) []parameter {
-	given := func(value float64) string { return either(value == 0, "", decimal(value)) }
-	known := func(value string) string { return either(r.Mutators == 0, "", value) }
+	given := func(value float64) string { return words.Either(value == 0, "", words.Decimal(value)) }
+	known := func(value string) string { return words.Either(r.Mutators == 0, "", value) }
 	return []parameter{
-		{"collector", r.Collector}, {"options", strings.Join(assignments(r.Options), ",")}, {"inject", strings.Join(assignments(r.Inject), ",")},
+		{"collector", r.Collector}, {"options", strings.Join(words.Assignments(r.Options), ",")}, {"inject", strings.Join(words.Assignments(r.Inject), ",")},
 		{"size", given(float64(r.Size))}, {"ops", given(float64(r.Ops))}, {"duration_seconds", given(float64(r.Duration))},
 		{"mutators", given(float64(r.Mutators))}, {"seed", known(strconv.FormatUint(r.Seed, 10))}, {"rate", given(r.Rate)},
 		{"heap_bytes", given(float64(r.Heap))}, {"gc_workers", given(float64(r.Workers))},
 		{"huge_pages", known(strconv.FormatBool(r.HugePages))}, {"pre_touch", known(strconv.FormatBool(r.PreTouch))},
-		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", either(r.Definition == "", "", "#"+r.Edition())},
+		{"verify", known(strconv.FormatBool(r.Verify))}, {"definition", words.Either(r.Definition == "", "", "#"+r.Edition())},
 		{"warm_up", given(float64(r.WarmUp))}, {"cores_asked", given(float64(r.Cores))},
-		{"build", either(r.Build.Identity() == "", "", "#"+r.Build.Identity())}, {referenceBytes, given(float64(r.ReferenceSize()))},
+		{"build", words.Either(r.Build.Identity() == "", "", "#"+r.Build.Identity())}, {referenceBytes, given(float64(r.ReferenceSize()))},
 	}
 }

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gclab/report"
 	"example.com/gclab/report/chart"
 )
 
@@ -32,11 +33,11 @@ func Palette() []Swatch {
 // CSS returns a colour as a style sheet has it.
 func CSS(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
-// pens returns a pen for each column. Columns of one collector, and of HotSpot's
+// pensOf returns a pen for each column. Columns of one collector, and of HotSpot's
 // own of that name, have one colour and differ in their dashes.
-func (g *grid) pens() []chart.Pen {
+func pensOf(g *report.Grid) []chart.Pen {
 	var collectors []string
-	for _, label := range g.labels {
+	for _, label := range g.Labels {
 		collectors = append(collectors, strings.TrimPrefix(label[0], "hotspot-"))
 	}
 	palette, owners := Palette(), map[int]string{}

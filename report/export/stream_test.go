@@ -1,4 +1,4 @@
-package stream
+package export
 
 import (
 	"encoding/json"
@@ -25,7 +25,7 @@ func runOf(collector string, events ...metrics.Event) *result.Result {
 	}
 }
 
-func written(newFormat func(io.Writer) Format, results ...*result.Result) string {
+func written(newFormat func(io.Writer) Stream, results ...*result.Result) string {
 	var out strings.Builder
 	format := newFormat(&out)
 	for _, r := range results {

@@ -1,12 +1,14 @@
-package report
+package terminal
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
+
+	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 )
 
 // Widths in a terminal.
@@ -18,8 +20,6 @@ const (
 	narrowestHeading = 14
 	narrowestName    = 24
 )
-
-var timeAndUnit = regexp.MustCompile(`(\d) ([nµm]?s)\b`)
 
 // paragraphs joins the parts that are not empty.
 func paragraphs(parts ...string) string {
@@ -33,7 +33,7 @@ func wrapAt(width int, sentences ...string) string {
 	const tie = "\ue000" // of private use, so Plain lets none through
 	var lines []string
 	for _, sentence := range sentences {
-		for line := range strings.Lines(text.WrapSoft(timeAndUnit.ReplaceAllString(sentence, "${1}"+tie+"$2"), width)) {
+		for line := range strings.Lines(text.WrapSoft(words.TieUnits(sentence, tie), width)) {
 			lines = append(lines, strings.ReplaceAll(strings.TrimRight(line, " \n"), tie, " "))
 		}
 	}
@@ -81,7 +81,7 @@ func headingWidth(taken, columns int) int {
 }
 
 // widths returns the room that the lines' names take in a terminal, and all their cells.
-func widths(lines []line) (names, cells int) {
+func widths(lines []report.Line) (names, cells int) {
 	columns := make([]int, len(lines[0].Cells))
 	for _, l := range lines {
 		names = max(names, text.LongestLineLen(l.Name)+columnGap)

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"example.com/gclab/metrics"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -25,7 +26,7 @@ func utilisation(subjects []subject) []Figure {
 	for _, s := range subjects {
 		curves = append(curves, chart.Series{Name: s.name, Pen: s.pen, Points: utilisationCurve(s.Runs, x.Min)})
 	}
-	y := chart.Axis{Label: "Left to the program", Max: 1, Format: shareLabel}
+	y := chart.Axis{Label: "Left to the program", Max: 1, Format: words.ShareLabel}
 	return []Figure{{"utilisation", "Minimum mutator utilisation",
 		loads(subjects) + " In the worst window of each length, the share in which no mutator was paused or stalled.", chart.Lines(x, y, curves)}}
 }

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -21,14 +22,14 @@ func CSV(c *result.Comparison) ([]byte, error) {
 	names := slices.Sorted(maps.Keys(counters))
 	fields := func(r *result.Result) []parameter {
 		row := slices.Insert(parameters(r), 1, parameter{"workload", r.Workload})
-		row = append(row, parameter{"started", either(r.Started.IsZero(), "", r.Started.Format(time.RFC3339))},
-			parameter{"partial", strconv.FormatBool(r.Partial)}, parameter{"checksum", either(r.Checksum == "", "", "0x"+r.Checksum)})
+		row = append(row, parameter{"started", words.Either(r.Started.IsZero(), "", r.Started.Format(time.RFC3339))},
+			parameter{"partial", strconv.FormatBool(r.Partial)}, parameter{"checksum", words.Either(r.Checksum == "", "", "0x"+r.Checksum)})
 		for _, m := range measures(r) {
-			row = append(row, parameter{m.name, either(m.measured, decimal(m.value), "")})
+			row = append(row, parameter{m.name, words.Either(m.measured, words.Decimal(m.value), "")})
 		}
 		for _, name := range names {
 			total, has := r.Counters[name]
-			row = append(row, parameter{name, either(has, strconv.FormatUint(total, 10), "")})
+			row = append(row, parameter{name, words.Either(has, strconv.FormatUint(total, 10), "")})
 		}
 		return row
 	}
@@ -48,6 +49,6 @@ func CSV(c *result.Comparison) ([]byte, error) {
 
 // inert keeps a spreadsheet from taking a cell for a formula.
 func inert(cell string) string {
-	cell = Plain(cell)
-	return either(strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0, "'", "") + cell
+	cell = words.Plain(cell)
+	return words.Either(strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0, "'", "") + cell
 }

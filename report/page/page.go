@@ -1,4 +1,5 @@
-package report
+// Package page draws a report as one HTML page, and each of its figures by itself.
+package page
 
 import (
 	"bytes"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -21,15 +24,15 @@ var (
 	pageScript string
 )
 
-// page is what the template shows. The template escapes every string in it.
-type page struct {
+// contents is what the template shows. The template escapes every string in it.
+type contents struct {
 	Title, Status            string
 	Setting, Findings, Notes []string
-	Columns                  []pageColumn
-	Tables                   []pageTable
+	Columns                  []columnHead
+	Tables                   []resultTable
 	// Overviews stand in for Tables, which are then folded away, if there are many columns or rates.
-	Overviews, Achieved []overview
-	Settings            []line
+	Overviews, Achieved []report.Overview
+	Settings            []report.Line
 	Footnote            string
 	Chapters            []chapter
 
@@ -38,28 +41,28 @@ type page struct {
 	ScriptHash string
 }
 
-type pageColumn struct {
+type columnHead struct {
 	Name, Colour string
 	// Short has only the traits that tell it from the other columns.
 	Short           string
 	Traits, Options []string
 }
 
-type pageTable struct {
-	Columns  []pageColumn
-	Sections [][]line
+type resultTable struct {
+	Columns  []columnHead
+	Sections [][]report.Line
 }
 
 // split cuts the results into tables of even widths that fit the page.
-func split(columns []pageColumn, sections [][]line) (tables []pageTable) {
+func split(columns []columnHead, sections [][]report.Line) (tables []resultTable) {
 	const widest = 6
 	parts := (len(columns) + widest - 1) / widest
 	for part := range parts {
 		from, to := part*len(columns)/parts, (part+1)*len(columns)/parts
-		t := pageTable{Columns: columns[from:to], Sections: make([][]line, len(sections))}
+		t := resultTable{Columns: columns[from:to], Sections: make([][]report.Line, len(sections))}
 		for i, lines := range sections {
 			for _, l := range lines {
-				t.Sections[i] = append(t.Sections[i], line{l.Name, l.Cells[from:to]})
+				t.Sections[i] = append(t.Sections[i], report.Line{Name: l.Name, Cells: l.Cells[from:to]})
 			}
 		}
 		tables = append(tables, t)
@@ -73,24 +76,24 @@ func HTML(c *result.Comparison) ([]byte, error) { return LiveHTML(c, "") }
 // LiveHTML is HTML for a comparison that is still going on, headed by a line that says how far it has come.
 func LiveHTML(c *result.Comparison, status string) ([]byte, error) {
 	hash := sha256.Sum256([]byte(pageScript))
-	p := page{
-		Title: "Nothing has been measured yet", Status: Plain(status),
+	p := contents{
+		Title: "Nothing has been measured yet", Status: words.Plain(status),
 		Style: template.CSS(pageStyle), Script: template.JS(pageScript), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
-	if g := newGrid(c.Runs); g != nil {
+	if g := report.NewGrid(c.Runs); g != nil {
 		p.fill(g)
 		p.conclude(g, c.LatencyLimit)
-		p.Notes = present(slices.Concat(g.notes(c), g.undrawn(), []string{checksums(c)})...)
+		p.Notes = words.Present(slices.Concat(g.Notes(c), undrawn(g), []string{report.Checksums(c)})...)
 	}
 	for _, failure := range c.Failures {
 		if !failure.Expected || len(c.Runs) == 0 {
-			p.Notes = append(p.Notes, Plain(failure.Error()))
+			p.Notes = append(p.Notes, words.Plain(failure.Error()))
 		}
 	}
 	layout, err := template.New("page").Funcs(template.FuncMap{
 		"svg":   func(f Figure) template.HTML { return template.HTML(f.Chart.SVG()) }, // a chart escapes its own text
 		"depth": func(name string) int { return (len(name) - len(strings.TrimLeft(name, " "))) / 2 },
-		"slug":  FileName,
+		"slug":  words.FileName,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
@@ -100,43 +103,40 @@ func LiveHTML(c *result.Comparison, status string) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func (p *page) fill(g *grid) {
+func (p *contents) fill(g *report.Grid) {
 	var collectors []string
-	first := g.firstPools()
-	for column, pen := range g.pens() {
-		label := g.labels[column]
-		p.Columns = append(p.Columns, pageColumn{label[0], CSS(pen.Colour), g.names[column], present(label[1:]...), optionsInForce(first.pools[column].Runs[0])})
+	options := g.OptionsInForce()
+	for column, pen := range pensOf(g) {
+		label := g.Labels[column]
+		p.Columns = append(p.Columns, columnHead{label[0], CSS(pen.Colour), g.Names[column], words.Present(label[1:]...), options[column]})
 		if !slices.Contains(collectors, label[0]) {
 			collectors = append(collectors, label[0])
 		}
 	}
 	const mostNamed = 4
-	p.Title = either(len(collectors) > mostNamed, plural(len(collectors), "collector"), list(collectors))
-	if workload := g.common[traitWorkload]; workload != "" {
+	p.Title = words.Either(len(collectors) > mostNamed, words.Plural(len(collectors), "collector"), words.Enumerate(collectors))
+	if workload := g.Workload(); workload != "" {
 		p.Title += " on " + workload
 	}
-	p.Setting = g.setting()
-	sections, footnote := g.lines()
+	p.Setting = g.Heading()
+	sections, footnote := g.Lines()
 	p.Tables, p.Footnote = split(p.Columns, sections), footnote
-	p.Settings, p.Chapters = g.settings(first), g.chapters()
+	p.Settings, p.Chapters = g.SettingLines(), chaptersOf(g)
 }
 
-func (p *page) conclude(g *grid, limit result.LatencyLimit) {
-	works := []*grid{g}
-	if g.crowded() {
-		works = g.works()
-	}
+func (p *contents) conclude(g *report.Grid, limit result.LatencyLimit) {
+	works := g.Parts()
 	for _, w := range works {
-		prefix := either(len(works) > 1, w.workName()+": ", "")
-		for _, sentence := range present(append(w.conclusion(), w.onLimit(limit))...) {
-			p.Findings = append(p.Findings, prefix+timeAndUnit.ReplaceAllString(sentence, "${1}\u00a0$2"))
+		prefix := words.Either(len(works) > 1, w.WorkName()+": ", "")
+		for _, sentence := range w.Findings(limit) {
+			p.Findings = append(p.Findings, prefix+words.TieUnits(sentence, "\u00a0"))
 		}
-		if g.crowded() {
-			for _, o := range w.overviews() {
+		if g.Crowded() {
+			for _, o := range w.Overviews() {
 				o.Title = prefix + o.Title
 				p.Overviews = append(p.Overviews, o)
 			}
 		}
 	}
-	p.Achieved = g.achievements()
+	p.Achieved = g.Achievements()
 }

@@ -1,4 +1,4 @@
-package stream
+package export
 
 import (
 	"fmt"
@@ -8,13 +8,13 @@ import (
 
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
-	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
 // NewGCLog returns the form of HotSpot's -Xlog:gc*, with its default decorators.
 // Each run reads as one life of a JVM, whose uptime starts with the timed part.
-func NewGCLog(w io.Writer) Format { return gcLog{w} }
+func NewGCLog(w io.Writer) Stream { return gcLog{w} }
 
 type gcLog struct{ w io.Writer }
 
@@ -53,7 +53,7 @@ func (c *cycle) title() string {
 
 func (r *gcLogRun) line(at result.Seconds, tags, message string) {
 	r.now = max(r.now, at)
-	fmt.Fprintf(r.w, "[%.3fs][info][%-12s] %s\n", r.now, tags, report.Plain(message))
+	fmt.Fprintf(r.w, "[%.3fs][info][%-12s] %s\n", r.now, tags, words.Plain(message))
 }
 
 func (r *gcLogRun) Begin(time.Time) {

@@ -1,4 +1,4 @@
-package report
+package terminal
 
 import (
 	"maps"
@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"example.com/gclab/metrics"
+	"example.com/gclab/report"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -43,18 +45,18 @@ func (d distribution) bar(bucket int) string {
 		return ""
 	}
 	most := slices.Max(slices.Collect(maps.Values(d.counts)))
-	return strings.Repeat("█", (n*barWidth+most-1)/most) + " " + count(n)
+	return strings.Repeat("█", (n*barWidth+most-1)/most) + " " + words.Count(n)
 }
 
 // histograms draws the first section's pauses and stalls side by side on one log axis.
-func (g *grid) histograms() string {
-	s := g.sections[0]
+func histograms(g *report.Grid) string {
+	s := g.Sections[0]
 	var distributions []distribution
 	var buckets []int
-	for _, column := range s.columns() {
+	for _, column := range s.Columns() {
 		for _, kind := range []metrics.Kind{metrics.Pause, metrics.Stall} {
-			if lengths := s.pools[column].Lengths(kind); len(lengths) > 0 {
-				d := newDistribution(g.names[column]+" "+string(kind)+"s", lengths)
+			if lengths := s.Pools[column].Lengths(kind); len(lengths) > 0 {
+				d := newDistribution(g.Names[column]+" "+string(kind)+"s", lengths)
 				distributions = append(distributions, d)
 				buckets = slices.AppendSeq(buckets, maps.Keys(d.counts))
 			}
@@ -69,11 +71,11 @@ func (g *grid) histograms() string {
 	}
 	t := newTable(cells("Up to", names...), 1)
 	for bucket := slices.Min(buckets); bucket <= slices.Max(buckets); bucket++ {
-		line := cells(timespan(result.SecondsOf(bound(bucket))))
+		line := cells(words.Timespan(result.SecondsOf(bound(bucket))))
 		for _, d := range distributions {
 			line = append(line, d.bar(bucket))
 		}
 		t.AppendRow(line)
 	}
-	return s.title() + ": how many of each length, on a log axis\n" + t.Render()
+	return s.Title() + ": how many of each length, on a log axis\n" + t.Render()
 }

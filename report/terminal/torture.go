@@ -1,4 +1,8 @@
-package report
+package terminal
+
+import (
+	"example.com/gclab/report/words"
+)
 
 // Tortured is what random programs made one collector do.
 type Tortured struct {
@@ -14,8 +18,8 @@ func Torture(all []Tortured) string {
 	t := newTable(cells("Collector", "Programs", "Steps", "Young", "Mixed", "Cycles", "Full", "Verdict"), 2, 3, 4, 5, 6, 7)
 	for _, r := range all {
 		if c := r.Counters; r.Programs > 0 {
-			t.AppendRow(cells(r.Collector, count(r.Programs), count(r.Steps), count(c["young_collections"]),
-				count(c["mixed_collections"]), count(c["concurrent_cycles"]), count(c["full_collections"]), either(r.Failed, "FAILED", "passed")))
+			t.AppendRow(cells(r.Collector, words.Count(r.Programs), words.Count(r.Steps), words.Count(c["young_collections"]),
+				words.Count(c["mixed_collections"]), words.Count(c["concurrent_cycles"]), words.Count(c["full_collections"]), words.Either(r.Failed, "FAILED", "passed")))
 		}
 	}
 	return paragraphs(t.Render())

@@ -1,11 +1,13 @@
-package report
+package page
 
 import (
 	"cmp"
 	"slices"
 
 	"example.com/gclab/heap"
+	"example.com/gclab/report"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 	"example.com/gclab/stats"
 )
@@ -23,7 +25,7 @@ func perOperation(name string, cost func(*result.Result) result.Seconds) quantit
 		if p.CollectorCPU == nil || p.MutatorCPU == nil || p.Slowest == 0 {
 			return stats.Estimate{}
 		}
-		return meanOf(p, func(r *result.Result) float64 { return float64(cost(r)) / float64(r.Operations) })
+		return report.MeanOf(p, func(r *result.Result) float64 { return float64(cost(r)) / float64(r.Operations) })
 	}}
 }
 
@@ -52,60 +54,61 @@ type stop struct {
 	x float64
 }
 
-// curves draws each work against the heap and against the load, where those vary.
-func (g *grid) curves() []Figure {
+// curvesOf draws each work against the heap and against the load, where those vary.
+func curvesOf(g *report.Grid) []Figure {
 	var figures []Figure
-	works := g.works()
+	works := g.Works()
 	for _, w := range works {
-		if !w.sameWork {
+		if !w.SameWork {
 			continue
 		}
 		var ofWork []Figure
-		for _, s := range w.sections[:min(len(w.sections), mostRatesDrawn)] {
-			ofWork = append(ofWork, w.againstHeap(s)...)
+		for _, s := range w.Sections[:min(len(w.Sections), mostRatesDrawn)] {
+			ofWork = append(ofWork, againstHeap(w, s)...)
 		}
-		for _, f := range append(ofWork, w.againstLoad()...) {
-			f.Name, f.Caption = either(len(works) > 1, w.workName()+" ", "")+f.Name, w.workName()+". "+f.Caption
+		for _, f := range append(ofWork, againstLoad(w)...) {
+			f.Name, f.Caption = words.Either(len(works) > 1, w.WorkName()+" ", "")+f.Name, w.WorkName()+". "+f.Caption
 			figures = append(figures, f)
 		}
 	}
 	return figures
 }
 
-func (g *grid) againstHeap(s section) []Figure {
-	var stops []stop
+func againstHeap(g *report.Grid, s report.Section) []Figure {
+	var curves [][]stop
 	var top heap.Size
-	pens := g.pens()
-	for _, column := range s.columns() {
-		p := s.pools[column]
-		t := g.traits[p.Runs[0]]
-		// Large heaps are not pre-touched, and that must not break a curve in two.
-		label := slices.DeleteFunc(slices.Clone(g.labels[column]), func(part string) bool { return part == t[traitHeap] || part == t[traitPreTouch] })
-		stops, top = append(stops, stop{subject{name: phrase(label...), pen: pens[column], Pool: p}, float64(p.Runs[0].Heap)}), max(top, p.Runs[0].Heap)
+	pens := pensOf(g)
+	for _, series := range g.AcrossHeaps(s) {
+		var curve []stop
+		for _, column := range series.Columns {
+			p := s.Pools[column]
+			curve, top = append(curve, stop{subject{name: series.Name, pen: pens[column], Pool: p}, float64(p.Runs[0].Heap)}), max(top, p.Runs[0].Heap)
+		}
+		curves = append(curves, curve)
 	}
 	x := sizeAxis(top + top/20)
 	x.Label = "Heap"
-	figures := drawCurves(stops, x, "heap size", s.title()+".", quantities(s.rate > 0))
+	figures := drawCurves(curves, x, "heap size", s.Title()+".", quantities(s.Rate > 0))
 	for i := range figures {
-		figures[i].Name += either(s.rate > 0, " at "+decimal(s.rate), "")
+		figures[i].Name += words.Either(s.Rate > 0, " at "+words.Decimal(s.Rate), "")
 	}
 	return figures
 }
 
-func (g *grid) againstLoad() []Figure {
+func againstLoad(g *report.Grid) []Figure {
 	var stops []stop
-	x := chart.Axis{Label: "Operations a second", Format: figure}
-	for _, s := range g.openSections() {
-		for _, subject := range g.subjects(s) {
-			stops, x.Max = append(stops, stop{subject, s.rate}), 1.05*s.rate
+	x := chart.Axis{Label: "Operations a second", Format: words.Number}
+	for _, s := range g.OpenSections() {
+		for _, subject := range subjectsOf(g, s) {
+			stops, x.Max = append(stops, stop{subject, s.Rate}), 1.05*s.Rate
 		}
 	}
-	return drawCurves(stops, x, "load", "Where a loop fell behind, latency grows with the length of the run.", quantities(true))
+	curves := report.GroupBy(stops, func(s stop) int { return s.column })
+	return drawCurves(curves, x, "load", "Where a loop fell behind, latency grows with the length of the run.", quantities(true))
 }
 
-func drawCurves(stops []stop, x chart.Axis, against, caption string, shown []quantity) (figures []Figure) {
-	curves := groupBy(stops, func(s stop) string { return s.name })
-	if len(curves) == len(stops) {
+func drawCurves(curves [][]stop, x chart.Axis, against, caption string, shown []quantity) (figures []Figure) {
+	if !slices.ContainsFunc(curves, func(curve []stop) bool { return len(curve) > 1 }) {
 		return nil
 	}
 	for _, q := range shown {
@@ -121,7 +124,7 @@ func drawCurves(stops []stop, x chart.Axis, against, caption string, shown []qua
 		if len(values) == 0 {
 			continue
 		}
-		y := chart.Axis{Label: q.name, Max: 1.2 * slices.Max(values), Format: timeLabel}
+		y := chart.Axis{Label: q.name, Max: 1.2 * slices.Max(values), Format: words.TimeLabel}
 		if q.tail {
 			y = timeAxis(q.name, values)
 		}

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"cmp"
@@ -7,7 +7,9 @@ import (
 
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/report"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -16,12 +18,12 @@ const mostPhasesDrawn = 40
 
 func sizeAxis(top heap.Size) chart.Axis {
 	return chart.Axis{Max: float64(max(top, heap.KiB)), Binary: true, Format: func(bytes float64) string {
-		return either(bytes == 0, "0", heap.Size(bytes).String())
+		return words.Either(bytes == 0, "0", heap.Size(bytes).String())
 	}}
 }
 
 func runAxis(r *result.Result) chart.Axis {
-	return chart.Axis{Label: "Time", Max: float64(r.Seconds), Format: timeLabel}
+	return chart.Axis{Label: "Time", Max: float64(r.Seconds), Format: words.TimeLabel}
 }
 
 // heapLevels returns every reading of the heap that a run has, in the order of time.
@@ -77,22 +79,22 @@ func timeline(s subject) []Figure {
 
 func timeByPhase(s subject) []Figure {
 	shades := map[metrics.Kind]chart.Shade{metrics.Pause: chart.Full, metrics.Stall: chart.Black, metrics.Concurrent: chart.Pale}
-	all := byPhase(s.Runs...)
+	all := report.ByPhase(s.Runs...)
 	var bars []chart.Bar
 	longest := 1e-6
 	for _, p := range all[:min(len(all), mostPhasesDrawn)] {
 		share := float64(p.Total / s.Seconds)
 		bars = append(bars, chart.Bar{
-			Name: p.name, Kind: string(p.kind), Shade: shades[p.kind], Value: share,
-			Note: fmt.Sprintf("%s (%s×)", timespan(p.Total), count(p.Count)),
+			Name: p.Name, Kind: string(p.Kind), Shade: shades[p.Kind], Value: share,
+			Note: fmt.Sprintf("%s (%s×)", words.Timespan(p.Total), words.Count(p.Count)),
 		})
 		longest = max(longest, share)
 	}
 	if len(bars) == 0 || s.Seconds == 0 {
 		return nil
 	}
-	axis := chart.Axis{Label: "Share of the run", Max: 1.6 * longest, Format: shareLabel}
-	caption := s.load + ", " + runsCell(s.Pool) + "." + either(len(all) > len(bars), fmt.Sprintf(" The first %d of %d phases.", len(bars), len(all)), "")
+	axis := chart.Axis{Label: "Share of the run", Max: 1.6 * longest, Format: words.ShareLabel}
+	caption := s.load + ", " + report.RunsAndTime(s.Pool) + "." + words.Either(len(all) > len(bars), fmt.Sprintf(" The first %d of %d phases.", len(bars), len(all)), "")
 	return []Figure{{"phases " + s.name, s.name, caption, chart.Bars(axis, s.pen, bars)}}
 }
 
@@ -107,7 +109,7 @@ func heapMap(s subject) []Figure {
 	}
 	var spaces []string
 	for _, name := range r.HeapMap.Spaces {
-		spaces = append(spaces, Plain(name))
+		spaces = append(spaces, words.Plain(name))
 	}
 	mosaic := chart.Mosaic(runAxis(r), sizeAxis(top), spaces, func(at float64) func(float64) chart.Tile {
 		// A survey stands for the time since the one before.
@@ -120,5 +122,5 @@ func heapMap(s subject) []Figure {
 			return chart.Tile{Kind: -1}
 		}
 	})
-	return []Figure{{"heap map " + s.name, s.name, s.load + ", " + plural(len(frames), "survey") + ".", mosaic}}
+	return []Figure{{"heap map " + s.name, s.name, s.load + ", " + words.Plural(len(frames), "survey") + ".", mosaic}}
 }

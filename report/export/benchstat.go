@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"golang.org/x/perf/benchfmt"
 
 	"example.com/gclab/heap"
+	"example.com/gclab/report/words"
 	"example.com/gclab/result"
 )
 
@@ -32,7 +33,7 @@ func Benchmarks(c *result.Comparison) ([]byte, error) {
 		measured := &benchfmt.Result{Name: benchfmt.Name(benchmarkName(r, named)), Iters: int(max(r.Operations, 1))}
 		for _, p := range []parameter{{"goos", r.Machine.OS}, {"goarch", r.Machine.Arch}, {"cpu", r.Machine.CPU}} {
 			if p.value != "" {
-				measured.Config = append(measured.Config, benchfmt.Config{Key: p.name, Value: []byte(Plain(p.value)), File: true})
+				measured.Config = append(measured.Config, benchfmt.Config{Key: p.name, Value: []byte(words.Plain(p.value)), File: true})
 			}
 		}
 		for _, m := range measures(r) {
@@ -65,7 +66,7 @@ func benchmarkName(r *result.Result, named map[string]bool) string {
 				return '_'
 			}
 			return c
-		}, Plain(s))
+		}, words.Plain(s))
 	}
 	parts := []string{"GC", "workload=" + word(r.Workload)}
 	for _, p := range parameters(r) {
@@ -74,5 +75,5 @@ func benchmarkName(r *result.Result, named map[string]bool) string {
 		}
 	}
 	// As in Go's own names, the last number is the processors.
-	return strings.Join(parts, "/") + either(r.Machine.Cores == 0, "", "-"+strconv.Itoa(r.Machine.Cores))
+	return strings.Join(parts, "/") + words.Either(r.Machine.Cores == 0, "", "-"+strconv.Itoa(r.Machine.Cores))
 }

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"math"
@@ -6,7 +6,9 @@ import (
 	"strconv"
 
 	"example.com/gclab/metrics"
+	"example.com/gclab/report"
 	"example.com/gclab/report/chart"
+	"example.com/gclab/report/words"
 )
 
 const (
@@ -22,7 +24,7 @@ func timeAxis(label string, times []float64) chart.Axis {
 	if len(times) == 0 {
 		times = []float64{shortestTime}
 	}
-	return chart.Decades(label, max(slices.Min(times), 1e-9), max(slices.Max(times), 1e-9), timeLabel)
+	return chart.Decades(label, max(slices.Min(times), 1e-9), max(slices.Max(times), 1e-9), words.TimeLabel)
 }
 
 // loads names the loads that subjects were under.
@@ -33,14 +35,14 @@ func loads(subjects []subject) string {
 			names = append(names, s.load)
 		}
 	}
-	return list(names) + "."
+	return words.Enumerate(names) + "."
 }
 
-func (g *grid) distributions(leading []subject) []Figure {
+func distributions(g *report.Grid, leading []subject) []Figure {
 	figures := eventsByPercentile("Pause", metrics.Pause, leading)
-	open := g.openSections()
+	open := g.OpenSections()
 	for _, s := range open[max(0, len(open)-mostRatesDrawn):] {
-		figures = append(figures, latencyByPercentile(s, g.subjects(s))...)
+		figures = append(figures, latencyByPercentile(s, subjectsOf(g, s))...)
 	}
 	return slices.Concat(figures, eventsByPercentile("Stall", metrics.Stall, leading), eventHistograms(leading), utilisation(leading))
 }
@@ -54,15 +56,15 @@ func eventsByPercentile(noun string, kind metrics.Kind, subjects []subject) []Fi
 	return byPercentile(noun, noun+" by percentile", loads(subjects), curves)
 }
 
-func latencyByPercentile(load section, subjects []subject) []Figure {
+func latencyByPercentile(load report.Section, subjects []subject) []Figure {
 	var curves []chart.Series
 	for _, s := range subjects {
-		s.name += either(s.Sustained(), "", " (fell behind)")
+		s.name += words.Either(s.Sustained(), "", " (fell behind)")
 		latencies := s.Latencies()
 		curves = appendTail(curves, s, s.Latency.Count, func(rank int64) float64 { return latencies.Ranked(rank).Seconds() })
 	}
-	return byPercentile("Latency", "Latency at "+decimal(load.rate),
-		load.title()+", from each operation's planned start.", curves)
+	return byPercentile("Latency", "Latency at "+words.Decimal(load.Rate),
+		load.Title()+", from each operation's planned start.", curves)
 }
 
 // appendTail adds a curve that has the kth longest of n samples at n/k, which
@@ -106,7 +108,7 @@ func eventHistograms(subjects []subject) []Figure {
 			if len(lengths) == 0 {
 				continue
 			}
-			rows = append(rows, chart.Samples{Name: s.name + ": " + plural(len(lengths), string(kind)), Pen: s.pen, Times: lengths})
+			rows = append(rows, chart.Samples{Name: s.name + ": " + words.Plural(len(lengths), string(kind)), Pen: s.pen, Times: lengths})
 			firstAboveZero, _ := slices.BinarySearch(lengths, 1)
 			times = append(times, lengths[min(firstAboveZero, len(lengths)-1)].Seconds(), lengths[len(lengths)-1].Seconds())
 		}
