@@ -7,12 +7,15 @@ import (
 	"testing"
 )
 
+const module = "example.com/gclab/"
+
 // layers lists the packages from the bottom up. A name covers its subfolders,
 // unless a longer name does. Each collector is in the layer "design".
 var layers = [][]string{
 	{"heap", "stats", "tomlfile"},
 	{"sched"},
 	{"metrics"},
+	{"result"},
 	{"barrier"},
 	{"mutator"},
 	{"collector"},
@@ -38,8 +41,11 @@ func place(path string) (layer int, group string) {
 	}
 }
 
+func isRenderer(path string) bool {
+	return slices.Contains([]string{"report/terminal", "report/page", "report/export"}, path)
+}
+
 func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
-	const module = "example.com/gclab/"
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
@@ -52,6 +58,9 @@ func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
 			t.Errorf("%s is in no layer", importer)
 		}
 		for _, path := range paths[1:] {
+			if isRenderer(strings.TrimPrefix(path, module)) && group == "report" {
+				t.Errorf("%s imports the renderer %s", importer, path)
+			}
 			if strings.Contains(path, "prometheus/") && importer != "metrics/prom" {
 				t.Errorf("%s imports %s, which only metrics/prom may know", importer, path)
 			}
@@ -63,6 +72,20 @@ func TestPackagesImportOnlyFromLowerLayers(t *testing.T) {
 			if theirLayer >= layer && theirGroup != group || group == "workload" && strings.HasPrefix(imported, "collector") {
 				t.Errorf("%s imports %s", importer, imported)
 			}
+		}
+	}
+}
+
+func TestReadingAndReportingNeedNoEngine(t *testing.T) {
+	engine := []string{"sched", "barrier", "mutator", "collector", "workload", "experiment"}
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./result", "./jvmlog", "./report/...").Output()
+	if err != nil || !strings.Contains(string(listing), module+"result\n") {
+		t.Fatalf("%v:\n%s", err, listing)
+	}
+	for path := range strings.FieldsSeq(string(listing)) {
+		name, inside := strings.CutPrefix(path, module)
+		if folder, _, _ := strings.Cut(name, "/"); inside && slices.Contains(engine, folder) {
+			t.Errorf("they depend on %s", name)
 		}
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"example.com/gclab/experiment"
-	"example.com/gclab/report"
+	"example.com/gclab/report/words"
+	"example.com/gclab/result"
 )
 
 // Exit codes, which scripts rely on.
@@ -31,7 +32,7 @@ func complain(w io.Writer, err error) {
 		lines = strings.Split(strings.ReplaceAll(strings.TrimSpace(err.Error()), "\t", "    "), "\n")
 	}
 	for i := range lines {
-		lines[i] = report.Plain(lines[i])
+		lines[i] = words.Plain(lines[i])
 	}
 	fmt.Fprintln(w, programName()+":", strings.Join(lines, "\n"))
 }
@@ -43,11 +44,11 @@ func exitCode(err error) int {
 		return exitDone
 	case badInput:
 		return exitBadInput
-	case kind == experiment.Corruption:
+	case kind == result.Corruption:
 		return exitCorruption
 	case errors.Is(err, experiment.ErrInterrupted):
 		return exitInterrupted
-	case kind == experiment.OutOfMemory:
+	case kind == result.OutOfMemory:
 		return exitOutOfMemory
 	}
 	return exitFailed

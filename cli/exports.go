@@ -13,9 +13,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"example.com/gclab/experiment"
-	"example.com/gclab/report"
-	"example.com/gclab/report/stream"
+	"example.com/gclab/report/export"
+	"example.com/gclab/report/page"
+	"example.com/gclab/report/terminal"
+	"example.com/gclab/result"
 )
 
 // exports are all the places to which runs can be written.
@@ -31,13 +32,13 @@ type exports struct {
 // document is a file that is made from finished runs.
 type document struct {
 	destination
-	render func(*experiment.Comparison) ([]byte, error)
+	render func(*result.Comparison) ([]byte, error)
 }
 
 // streamFlag is a file that is written as runs go.
 type streamFlag struct {
 	destination
-	format func(io.Writer) stream.Format
+	format func(io.Writer) export.Stream
 }
 
 // addResultFlags is addExportFlags for a command that makes no runs to report on.
@@ -49,15 +50,15 @@ func addExportFlags(flags *pflag.FlagSet) *exports {
 	return &exports{
 		output: addOutputFlags(flags),
 		documents: []document{
-			{addDestination(flags, "html", "save a page with charts, which needs no network"), report.HTML},
-			{addDestination(flags, "csv", "save a row for each run"), report.CSV},
-			{addDestination(flags, "benchstat", "save the runs in Go's benchmark format"), report.Benchmarks},
+			{addDestination(flags, "html", "save a page with charts, which needs no network"), page.HTML},
+			{addDestination(flags, "csv", "save a row for each run"), export.CSV},
+			{addDestination(flags, "benchstat", "save the runs in Go's benchmark format"), export.Benchmarks},
 		},
 		charts: destination{"charts", add(flags, "charts", textValue("DIR", "a folder's name"), "save each of the page's charts as SVG and PDF")},
 		streams: []streamFlag{
-			{addDestination(flags, "gc-log", "write a log like HotSpot's -Xlog:gc*; "+runPlaceholder+" in the name gives each run a file"), stream.NewGCLog},
-			{addDestination(flags, "trace", "write a trace for Perfetto"), stream.NewTrace},
-			{addDestination(flags, "hdr-log", "write an HdrHistogram log of latencies, pauses and stalls"), stream.NewHDRLog},
+			{addDestination(flags, "gc-log", "write a log like HotSpot's -Xlog:gc*; "+runPlaceholder+" in the name gives each run a file"), export.NewGCLog},
+			{addDestination(flags, "trace", "write a trace for Perfetto"), export.NewTrace},
+			{addDestination(flags, "hdr-log", "write an HdrHistogram log of latencies, pauses and stalls"), export.NewHDRLog},
 		},
 	}
 }
@@ -126,33 +127,33 @@ func (e *exports) forReport(stdout io.Writer) io.Writer {
 }
 
 // deliverComparison prints and saves a comparison, and makes its documents.
-func (e *exports) deliverComparison(stdout io.Writer, c *experiment.Comparison) error {
-	return deliverAll(e, stdout, c, c, report.Comparison)
+func (e *exports) deliverComparison(stdout io.Writer, c *result.Comparison) error {
+	return deliverAll(e, stdout, c, c, terminal.Comparison)
 }
 
 // deliverAll prints and saves a result, and makes the documents of its runs. An interrupt
 // that came before anything was measured leaves every file as it was.
-func deliverAll[T any](e *exports, stdout io.Writer, result T, runs *experiment.Comparison, render func(T) string) error {
-	if runs.Partial && len(runs.Failures) == 0 && !slices.ContainsFunc(runs.Runs, (*experiment.Result).Measured) {
-		return deliver(e.withoutFile(), e.forReport(stdout), result, render)
+func deliverAll[T any](e *exports, stdout io.Writer, measured T, runs *result.Comparison, render func(T) string) error {
+	if runs.Partial && len(runs.Failures) == 0 && !slices.ContainsFunc(runs.Runs, (*result.Result).Measured) {
+		return deliver(e.withoutFile(), e.forReport(stdout), measured, render)
 	}
-	return errors.Join(deliver(e.output, e.forReport(stdout), result, render), e.publish(stdout, runs))
+	return errors.Join(deliver(e.output, e.forReport(stdout), measured, render), e.publish(stdout, runs))
 }
 
 // publish writes the documents and charts. One that fails does not stop the others.
-func (e *exports) publish(stdout io.Writer, c *experiment.Comparison) (err error) {
+func (e *exports) publish(stdout io.Writer, c *result.Comparison) (err error) {
 	for _, d := range e.documents {
 		if d.given {
 			err = errors.Join(err, d.write(stdout, c))
 		}
 	}
 	if e.charts.given {
-		err = errors.Join(err, saveCharts(e.charts.value, report.Figures(c)))
+		err = errors.Join(err, saveCharts(e.charts.value, page.Figures(c)))
 	}
 	return err
 }
 
-func (d document) write(stdout io.Writer, c *experiment.Comparison) error {
+func (d document) write(stdout io.Writer, c *result.Comparison) error {
 	content, err := d.render(c)
 	switch {
 	case err != nil:
@@ -164,7 +165,7 @@ func (d document) write(stdout io.Writer, c *experiment.Comparison) error {
 	return save(d.value, content)
 }
 
-func saveCharts(folder string, figures []report.Figure) error {
+func saveCharts(folder string, figures []page.Figure) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return cannotWrite(folder, err)
 	}

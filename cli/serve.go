@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func newServe(catalog experiment.Catalog) *cobra.Command {
@@ -30,8 +31,8 @@ and / shows the report of the latest ones.`,
 	flags.SortFlags = false
 	collectors := addCollectorsFlag(flags, catalog)
 	repeat := add(flags, "repeat", countValue(), fmt.Sprintf("latest turns of each collector in each loop that the report covers (default %d)", defaultTurnsKept))
-	l, page := addLiveFlags(flags, catalog), &currentReport{}
-	l.page = page
+	l, current := addLiveFlags(flags, catalog), &currentReport{}
+	l.page = current
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		l.address.presume(defaultAddress)
 		if !l.spec.ops.given {
@@ -41,11 +42,11 @@ and / shows the report of the latest ones.`,
 		if err != nil {
 			return err
 		}
-		page.start(plan.Specs)
+		current.start(plan.Specs)
 		return l.follow(cmd, plan.Specs, run, func(run experiment.Runner) error {
-			last := experiment.Rotate(cmd.Context(), plan, page.announcing(complaining(cmd, run)), page.show)
+			last := experiment.Rotate(cmd.Context(), plan, current.announcing(complaining(cmd, run)), current.show)
 			if !last.Partial {
-				return &experiment.Failure{Kind: experiment.KindOf(last.Err()), Message: "every collector has failed"}
+				return &result.Failure{Kind: experiment.KindOf(last.Err()), Message: "every collector has failed"}
 			}
 			clearLine(cmd.ErrOrStderr())
 			return l.exports.deliverComparison(cmd.OutOrStdout(), last)
@@ -56,11 +57,11 @@ and / shows the report of the latest ones.`,
 
 // complaining tells of a failed run at once, since the command may go on for days.
 func complaining(cmd *cobra.Command, run experiment.Runner) experiment.Runner {
-	return func(ctx context.Context, spec experiment.Spec) (*experiment.Result, error) {
-		result, err := run(ctx, spec)
+	return func(ctx context.Context, spec result.Spec) (*result.Result, error) {
+		measured, err := run(ctx, spec)
 		if err != nil && !errors.Is(err, experiment.ErrInterrupted) {
-			complain(cmd.ErrOrStderr(), &experiment.Failure{Collector: spec.Collector, Message: err.Error()})
+			complain(cmd.ErrOrStderr(), &result.Failure{Collector: spec.Collector, Message: err.Error()})
 		}
-		return result, err
+		return measured, err
 	}
 }

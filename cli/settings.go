@@ -9,6 +9,7 @@ import (
 
 	"example.com/gclab/collector"
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
 func addCollectorsFlag(flags *pflag.FlagSet, catalog experiment.Catalog) *string {
@@ -24,21 +25,27 @@ func collectorNames(catalog experiment.Catalog, list string) (names []string) {
 	return catalog.Expand(names...)
 }
 
-// settingFlags are the flags that give options and faults their values.
-type settingFlags struct{ options, faults []string }
+// settingFlags are the flags that configure a collector: its references, options and faults.
+type settingFlags struct {
+	compressedRefs  *optional[bool]
+	options, faults []string
+}
 
 func addSettingFlags(flags *pflag.FlagSet) *settingFlags {
-	f := &settingFlags{}
+	f := &settingFlags{
+		compressedRefs: addSwitch(flags, "compressed-refs", "use 4-byte references where the collector and the heap's size allow (default true)"),
+	}
 	flags.StringArrayVar(&f.options, "set", nil, "an option that list shows, as `NAME=VALUE`; repeatable")
 	flags.StringArrayVar(&f.faults, "inject", nil, "a fault that list shows, as `NAME=VALUE`; repeatable")
 	return f
 }
 
 // specs returns a copy of base for each of the collectors, with its options and the faults.
-func (f *settingFlags) specs(catalog experiment.Catalog, base experiment.Spec, collectors []string) (specs []experiment.Spec, err error) {
+func (f *settingFlags) specs(catalog experiment.Catalog, base result.Spec, collectors []string) (specs []result.Spec, err error) {
 	if base.Inject, err = f.injected(); err != nil {
 		return nil, err
 	}
+	base.WideRefs = !f.compressedRefs.or(true)
 	// Without verification, the damage would pass for a result.
 	base.Verify = base.Verify || collector.Corrupts(base.Inject)
 	for i, name := range collectors {
@@ -80,7 +87,7 @@ func (f *settingFlags) injected() (map[string]string, error) {
 }
 
 // assign gives NAME=VALUE to the spec of each collector that has the option.
-func assign(catalog experiment.Catalog, specs []experiment.Spec, assignment string) error {
+func assign(catalog experiment.Catalog, specs []result.Spec, assignment string) error {
 	name, value, found := strings.Cut(assignment, "=")
 	if !found {
 		return fmt.Errorf("--set %q: expected NAME=VALUE", assignment)

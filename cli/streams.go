@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
-	"example.com/gclab/report"
-	"example.com/gclab/report/stream"
+	"example.com/gclab/report/export"
+	"example.com/gclab/report/words"
+	"example.com/gclab/result"
 )
 
 // runPlaceholder in a stream's name stands for each run's collector and number.
@@ -30,7 +30,7 @@ type streams struct {
 }
 
 type streamFile struct {
-	stream.Format
+	export.Stream
 	spool *spool
 }
 
@@ -40,17 +40,17 @@ func (e *exports) startStreams(cmd *cobra.Command) *streams {
 }
 
 // observe returns the observers of the next run, and what to call after it.
-func (s *streams) observe(spec experiment.Spec) (observers experiment.Observers, end func()) {
-	name := report.FileName(spec.Collector)
+func (s *streams) observe(spec result.Spec, referenceSize heap.Size) (observers result.Observers, end func()) {
+	name := words.FileName(spec.Collector)
 	s.runs[name]++
-	var runs []stream.Run
+	var runs []export.Run
 	for _, f := range s.flags {
 		if _, open := s.open[f.flag]; !open {
 			path := strings.ReplaceAll(f.value, runPlaceholder, runName(name, s.runs[name]))
 			spool := newSpool(path, s.limit, func() (io.WriteCloser, error) { return s.create(path) })
 			s.open[f.flag] = streamFile{f.format(spool), spool}
 		}
-		run := s.open[f.flag].Run(spec)
+		run := s.open[f.flag].Run(spec, referenceSize)
 		runs, observers = append(runs, run), append(observers, run)
 	}
 	return observers, func() {
@@ -94,12 +94,12 @@ func (s *streams) close() (err error) {
 }
 
 // replay writes saved runs to the streams.
-func replay(cmd *cobra.Command, exports *exports, c *experiment.Comparison) error {
+func replay(cmd *cobra.Command, exports *exports, c *result.Comparison) error {
 	streams := exports.startStreams(cmd)
-	streams.limit = experiment.MaxFileSize // with no run to keep pace with, a reader is always behind
+	streams.limit = result.MaxFileSize // with no run to keep pace with, a reader is always behind
 	for _, r := range c.Runs {
 		if r.Measured() && len(streams.flags) > 0 {
-			observers, end := streams.observe(r.Spec)
+			observers, end := streams.observe(r.Spec, r.ReferenceSize())
 			r.Replay(observers)
 			end()
 		}

@@ -12,6 +12,8 @@ import (
 	"example.com/gclab/experiment"
 	"example.com/gclab/experiment/sweep"
 	"example.com/gclab/report"
+	"example.com/gclab/report/words"
+	"example.com/gclab/result"
 )
 
 // sweeper is the sweep command and its flags.
@@ -90,20 +92,20 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 		return err
 	}
 	if older := opened.OfOtherBuilds(); older > 0 {
-		cmd.PrintErrf("Runs of other builds in %s are kept, and not used: %d. The report command shows them side by side.\n", report.Plain(s.folder.value), older)
+		cmd.PrintErrf("Runs of other builds in %s are kept, and not used: %d. The report command shows them side by side.\n", words.Plain(s.folder.value), older)
 	}
 	minimums, err := opened.FindMinimums(cmd.Context(), announced(cmd, inChild.unobserved))
 	if err != nil {
 		return err
 	}
 	for _, spec := range minimums {
-		cmd.PrintErrf("The minimum heap of %s under %s is %v.\n", report.Plain(spec.Workload), spec.Collector, spec.Heap)
+		cmd.PrintErrf("The minimum heap of %s under %s is %v.\n", words.Plain(spec.Workload), spec.Collector, spec.Heap)
 	}
 	done, left, err := opened.Resume()
 	if err != nil {
 		return inputError{err}
 	}
-	if folder := report.Plain(s.folder.value); done > 0 {
+	if folder := words.Plain(s.folder.value); done > 0 {
 		cmd.PrintErrf("%d of %d runs are already in %s.\n", done, done+left, folder)
 	} else {
 		cmd.PrintErrf("Saving each run in %s.\n", folder)
@@ -122,7 +124,7 @@ func (s *sweeper) run(cmd *cobra.Command, opened *sweep.Sweep) error {
 func runWithProgress(cmd *cobra.Command, opened *sweep.Sweep, run experiment.Runner, left int) error {
 	progress, began := startProgress(cmd.ErrOrStderr(), left), time.Now()
 	defer progress.end()
-	return opened.Run(cmd.Context(), run, func(spec experiment.Spec) {
+	return opened.Run(cmd.Context(), run, func(spec result.Spec) {
 		if ended := progress.begun; ended > 0 {
 			each := time.Since(began) / time.Duration(ended)
 			progress.outlook = fmt.Sprintf(", about %v left", max(time.Second, (each*time.Duration(left-ended)).Round(time.Second)))

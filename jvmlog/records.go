@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
+	"example.com/gclab/result"
 )
 
 // A label is the words of an event.
@@ -15,6 +15,13 @@ type label struct {
 	kind metrics.Kind
 	heading
 	thread string
+}
+
+// classified is a label with what its name tells.
+type classified struct {
+	label
+	role       metrics.Role
+	generation metrics.Generation
 }
 
 // A record is an event in a third of the space and without pointers. Events are
@@ -34,7 +41,7 @@ type records struct {
 	count  int
 	// earliest is the first start, or 0 if that is earlier.
 	earliest time.Duration
-	labels   []label
+	labels   []classified
 	numbers  map[label]int32
 }
 
@@ -45,8 +52,9 @@ func (r *records) add(kind metrics.Kind, p phase) {
 		if r.numbers == nil {
 			r.numbers = map[label]int32{}
 		}
+		role, generation := result.Classify(kind, l.name)
 		number = int32(len(r.labels))
-		r.numbers[l], r.labels = number, append(r.labels, l)
+		r.numbers[l], r.labels = number, append(r.labels, classified{l, role, generation})
 	}
 	last, start := len(r.blocks)-1, p.end-p.length
 	if last < 0 || len(r.blocks[last]) == cap(r.blocks[last]) {
@@ -57,16 +65,17 @@ func (r *records) add(kind metrics.Kind, p phase) {
 }
 
 // events returns the records in full, in the order of their starts. They start at 0 if there is no origin.
-func (r *records) events(origin *time.Duration) experiment.Events {
-	events := slices.Grow(experiment.Events(nil), r.count)
+func (r *records) events(origin *time.Duration) result.Events {
+	events := slices.Grow(result.Events(nil), r.count)
 	for _, block := range r.blocks {
 		for _, e := range block {
 			events = events[:len(events)+1]
 			to, l := &events[len(events)-1], &r.labels[e.label]
 			// The numbers go first. Go's write barrier reads a string before replacing it, and a fresh page would then fault twice.
-			to.Start = experiment.SecondsOf(e.start - *cmp.Or(origin, &e.start))
-			to.Seconds, to.SafepointWait = experiment.SecondsOf(e.length), experiment.SecondsOf(e.wait)
+			to.Duration, to.SafepointWait = e.length, e.wait
 			to.Collection, to.UsedBefore, to.UsedAfter, to.EvacuationFailed = int(e.id)+1, e.before, e.after, l.evacuationFailed
+			to.Role, to.Generation = l.role, l.generation
+			to.Start = time.Time{}.Add(e.start - *cmp.Or(origin, &e.start))
 			to.Kind, to.Name, to.Cause, to.Thread = l.kind, l.name, l.cause, l.thread
 		}
 	}

@@ -9,27 +9,36 @@ import (
 	"strings"
 
 	"example.com/gclab/experiment"
+	"example.com/gclab/result"
 )
 
-// variant is a collector with one value for each of its options in the plan.
+// variant is a collector with one width of references, and one value for each of its options in the plan.
 type variant struct {
 	collector string
+	wideRefs  bool
 	options   map[string]string
 }
 
-func (v variant) of(spec experiment.Spec) experiment.Spec {
-	spec.Collector, spec.Options = v.collector, v.options
+func (v variant) of(spec result.Spec) result.Spec {
+	spec.Collector, spec.WideRefs, spec.Options = v.collector, v.wideRefs, v.options
 	return spec
 }
 
-// variantsOf multiplies each collector by the values of the options that it has.
-func variantsOf(catalog experiment.Catalog, collectors []string, options []optionTable) ([]variant, error) {
+// variantsOf multiplies each collector by the widths of references and the values of the options that it has.
+func variantsOf(catalog experiment.Catalog, collectors []string, compressed []bool, options []optionTable) ([]variant, error) {
 	var variants []variant
 	for _, name := range collectors {
-		if _, err := catalog.Collector(name); err != nil {
+		design, err := catalog.Collector(name)
+		if err != nil {
 			return nil, fmt.Errorf("collectors: %w", err)
 		}
-		variants = append(variants, variant{name, map[string]string{}})
+		if !design.CompressedRefs {
+			variants = append(variants, variant{name, false, map[string]string{}})
+			continue
+		}
+		for _, on := range compressed {
+			variants = append(variants, variant{name, !on, map[string]string{}})
+		}
 	}
 	for i, option := range options {
 		owners, err := catalog.Owners(option.Name)
@@ -60,7 +69,7 @@ func (o optionTable) multiply(variants []variant, owners []string) (product []va
 		for _, value := range o.Values {
 			options := maps.Clone(v.options)
 			options[o.Name] = value
-			if product = append(product, variant{v.collector, options}); len(product) > maxRuns {
+			if product = append(product, variant{v.collector, v.wideRefs, options}); len(product) > maxRuns {
 				return nil, errTooLarge
 			}
 		}
@@ -84,21 +93,21 @@ func ParseShard(text string) (shard Shard, ok bool) {
 
 // job is one run, and the name of the file for its outcome.
 type job struct {
-	spec    experiment.Spec
+	spec    result.Spec
 	name    string
 	control bool
 }
 
 // identity names a run by this build. It leaves out pre-touching, which follows the memory that is free at the time.
-func identity(spec experiment.Spec) string {
+func identity(spec result.Spec) string {
 	spec.PreTouch = false
-	return experiment.Digest(spec) + "-" + experiment.ThisBuild().Identity()
+	return result.Digest(spec) + "-" + experiment.ThisBuild().Identity()
 }
 
 // jobs returns a shard's runs in order: each repeat of the whole matrix before the
 // next, so that a drift in the machine's speed falls on all alike. What a plan lists twice is run once.
 func (p *Plan) jobs(shard Shard) []job {
-	var cases []experiment.Spec
+	var cases []result.Spec
 	for _, s := range p.subjects {
 		cases = append(cases, s.cases()...)
 	}
