@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/collectortest"
 	"example.com/gclab/collector/g1"
@@ -25,7 +24,7 @@ func TestDamageIsNamedWithItsPath(t *testing.T) {
 		{"remembered", g1.Design(), func(slot heap.Slot, young heap.Address) { slot.SetTarget(young) }},
 		{"allocated", g1.Design(), func(slot heap.Slot, _ heap.Address) { slot.Store(slot.Address().Plus(heap.MiB).Coloured(0)) }},
 		{"header", g1.Design(), func(slot heap.Slot, _ heap.Address) { slot.Target().SetHeader(0) }},
-		{"colour", zgc.Design(), func(slot heap.Slot, young heap.Address) { slot.Store(young.Coloured(barrier.Marked1)) }},
+		{"colour", zgc.Design(), func(slot heap.Slot, young heap.Address) { slot.Store(young.Coloured(1 << 11)) }},
 	} {
 		rt, err := collector.Start(c.design, collector.Config{Heap: 64 * heap.MiB, Verify: verify.New})
 		if err != nil {

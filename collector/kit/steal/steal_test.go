@@ -46,7 +46,7 @@ type treeWalker struct {
 	slots  atomic.Int64
 }
 
-const arraySlots = 10*steal.ChunkSize/heap.Word + 7
+const arraySlots = 10*int64(steal.ChunkSize/heap.Word) + 7
 
 func (c *treeWalker) Collect(m *mutator.Mutator, _ mutator.Collection) {
 	c.pool.Queue(0).Push(1)
@@ -67,7 +67,7 @@ func (c *treeWalker) walk(w *collector.Worker) {
 				q.PushAll([]heap.Address{2 * n, 2*n + 1})
 			}
 			if n == 1000 {
-				c.pool.PushArray(heap.Slots{End: heap.Slot(arraySlots * heap.Word)})
+				c.pool.PushArray(heap.Slots{End: heap.Slot(arraySlots) * heap.Slot(heap.Word)})
 			}
 		}
 	}
