@@ -34,6 +34,8 @@ type Plan struct {
 	// The card may be read before the store, so it may lose them only in a pause or after a handshake.
 	Filter        CardTable
 	SkipCardsWith Card
+	// IgnoresOld spares a store that goes only to AfterStore a read of its slot, which need not be in the cache. Access.Old is then nil.
+	IgnoresOld bool
 	// AfterEveryStore sends every store into the heap to Hooks.AfterStore.
 	AfterEveryStore bool
 

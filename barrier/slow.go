@@ -54,9 +54,12 @@ func (s *State) StoreRoot(slot heap.Slot, value heap.Address) {
 //go:noinline
 func (s *State) StoreSlow(object heap.Ref, at heap.Address, value heap.Ref) {
 	slot := s.SlotAt(at)
-	access := Access{s.Address(object), slot.Load(), s.Address(value)}
-	s.Access = access
-	s.beforeStore(slot, s.StoreBad)
+	access := Access{Object: s.Object(object), New: s.Address(value)}
+	if !s.IgnoresOld || s.Active&(OverwriteTest|SlotBitTest|ObjectBitTest) != 0 {
+		access.Old = slot.Load()
+		s.Access = access
+		s.beforeStore(slot, s.StoreBad)
+	}
 	slot.Store(access.New.Coloured(s.Good))
 	s.afterStore(slot, access)
 }

@@ -19,6 +19,14 @@ func (s Slot) Size() Size { return Word - Size(s&narrowSlot)*(Word/2) }
 // Next returns the slot that follows s.
 func (s Slot) Next() Slot { return s + Slot(s.Size()) }
 
+// Ref reads the slot with acquire ordering, as a program would hold it. Unlike Target, it has no branch on nil.
+func (s Slot) Ref() Ref {
+	if s&narrowSlot != 0 {
+		return Ref(Address(s - narrowSlot).LoadHalf())
+	}
+	return Ref(Address(s).LoadWord() >> RefShift)
+}
+
 // Target reads the slot with acquire ordering, and drops any colour.
 func (s Slot) Target() Address {
 	if s&narrowSlot != 0 {

@@ -9,7 +9,7 @@ import (
 
 // barrierPlan has the pre-barrier on while marking. The post-barrier always sees stores that cross regions.
 func (g *g1) barrierPlan() barrier.Plan {
-	plan := barrier.Plan{Crossing: ^heap.Address(g.regions.size - 1), Filter: g.cards, SkipCardsWith: g.refinement.skippedCards()}
+	plan := barrier.Plan{Crossing: ^heap.Address(g.regions.size - 1), Filter: g.cards, SkipCardsWith: g.refinement.skippedCards(), IgnoresOld: true}
 	if g.cycle.stage == marking {
 		plan.StoreBad = barrier.NonNil
 	}

@@ -11,30 +11,18 @@ import (
 	"example.com/gclab/heap"
 )
 
-// nearby is how close an object must be to the one that refers to it to be
-// copied at once rather than queued. It has probably been prefetched, and
-// objects that were allocated together stay together.
-const nearby = 128
-
-// Targets are prefetched a step at a time, some steps ahead: more at once would
-// wait for memory instead of overlapping with the copying.
-const (
-	maxStep    = 8
-	stepBytes  = heap.KiB
-	stepsAhead = 4
-	maxCluster = heap.KiB + 128
-)
-
 // Copier is one worker's part of an Evacuator.
 type Copier struct {
-	queue   *steal.Queue
-	pool    *steal.Pool
-	zones   Zones
-	granule heap.Address
-	spaces  Spaces
-	offsets *offsets.Table
-	alone   bool
-	arena   heap.Span
+	queue    *steal.Queue
+	pool     *steal.Pool
+	zones    Zones
+	granule  heap.Address
+	spaces   Spaces
+	offsets  *offsets.Table
+	alone    bool
+	arena    heap.Span
+	format   heap.Format
+	slotSize heap.Slot
 
 	discovered *references.List
 	jitter     *collector.Jitter
@@ -50,10 +38,14 @@ type Copier struct {
 	cluster      heap.Span
 	below, above heap.Size
 
-	near    [32]heap.Slot
-	targets [steal.Batch]heap.Address
-	runs    [CardChunk / barrier.CardSize]heap.Span
-	found   offsets.SlotBuffer
+	// A slot is arriving while its target is fetched, then waiting if that is yet to be
+	// copied, or else settled. The first few waiting targets have been fetched whole.
+	arriving, waiting, settled edges
+	waitingCount, fetched      int
+
+	near  [nearCapacity]heap.Slot
+	runs  [CardChunk / barrier.CardSize]heap.Span
+	found offsets.SlotBuffer
 }
 
 // Root returns where an object that a root refers to is after the pause.
@@ -67,21 +59,19 @@ func (c *Copier) Root(object heap.Address) heap.Address {
 		return object
 	}
 	duplicate, slots := c.forward(object, zone)
-	c.trace(slots, object, 0)
+	c.copyNear(c.scan(slots, c.format.Ref(object), 0))
 	return duplicate
 }
 
 // Visit takes on slots of the heap, which are not nil and may point anywhere. It overwrites the slice.
 func (c *Copier) Visit(slots []heap.Slot) {
 	// No predictor can guess a target's zone, so the slots are sorted without branches.
-	zones, room, queued, noted := c.zones, c.queue.Room(len(slots)), 0, 0
+	format, zones, room, queued, noted := c.format, c.zones, c.queue.Room(len(slots)), 0, 0
 	for _, slot := range slots {
-		zone := zones.Of(slot.Target())
+		zone := zones.Of(format.Object(slot.Ref()))
 		room[queued], slots[noted] = heap.Address(slot), slot
 		queued += int(zone & Collected)
-		if zone&(Remembered|Watched) != 0 {
-			noted++
-		}
+		noted += int(count(zone&(Remembered|Watched) != 0))
 	}
 	c.queue.Filled(queued)
 	for _, slot := range slots[:noted] {
@@ -108,10 +98,11 @@ func (c *Copier) Drain(w *collector.Worker) {
 
 // step does one piece of work, and reports whether there was any.
 func (c *Copier) step() bool {
+	busy := c.waitingCount > 0
 	batch, chunk := c.queue.Take()
-	c.trace(chunk, 0, 0)
+	c.scan(chunk, farFromAll, 0)
 	c.update(batch)
-	return len(batch) > 0 || chunk.Size() > 0
+	return busy || len(batch) > 0 || chunk.Size() > 0
 }
 
 // adopt returns the slots to scan at once, of an object that has just been copied or has failed to be.
@@ -125,69 +116,6 @@ func (c *Copier) adopt(object heap.Address, header heap.Header) heap.Slots {
 		return heap.Slots{}
 	}
 	return slots
-}
-
-// update points a batch of slots at the copies of their targets.
-func (c *Copier) update(batch []heap.Address) {
-	targets := c.targets[:len(batch)]
-	for i, slot := range batch {
-		targets[i] = heap.Slot(slot).Target()
-	}
-	var below, above heap.Size
-	step := min(max(1, int(stepBytes/(c.below+c.above+1))), maxStep)
-	fetched, due := 0, 0
-	for i, slot := range batch {
-		if i == due {
-			until := min(i+stepsAhead*step, len(targets))
-			heap.PrefetchAround(targets[fetched:until], c.below, c.above)
-			fetched, due = until, i+step
-		}
-		c.cluster = heap.Span{Start: targets[i], End: targets[i]}
-		c.near[0] = heap.Slot(slot)
-		c.trace(heap.Slots{}, 0, 1)
-		below += min(targets[i].Since(c.cluster.Start), maxCluster)
-		above += min(c.cluster.End.Since(targets[i]), maxCluster)
-	}
-	if n := heap.Size(len(batch)); n > 2*maxStep {
-		c.below, c.above = 2*below/n, min(2*above/n, maxCluster)
-	}
-}
-
-// trace scans the slots of a copy of origin, and then updates the near slots, whose targets' slots it scans in turn.
-func (c *Copier) trace(slots heap.Slots, origin heap.Address, nearCount int) {
-	for {
-		for slot := slots.First; slot < slots.End; slot = slot.Next() {
-			target := slot.Target()
-			if target == 0 {
-				continue
-			}
-			switch zone := c.zones.Of(target); {
-			case zone&Collected == 0:
-				if zone&(Remembered|Watched) != 0 {
-					c.note(slot, target, zone)
-				}
-			case target-origin+nearby < 2*nearby && nearCount < len(c.near):
-				c.near[nearCount] = slot
-				nearCount++
-			default:
-				c.queue.Push(heap.Address(slot))
-			}
-		}
-		if nearCount == 0 {
-			return
-		}
-		nearCount--
-		slot := c.near[nearCount]
-		origin, slots = slot.Target(), heap.Slots{}
-		if zone := c.zones.Of(origin); zone&Collected != 0 {
-			var target heap.Address
-			target, slots = c.forward(origin, zone)
-			slot.SetTarget(target)
-			if zone = c.zones.Of(target); zone&Remembered != 0 && c.zones.Of(slot.Address())&Young == 0 {
-				c.note(slot, target, zone)
-			}
-		}
-	}
 }
 
 // note deals with a pointer to an object that stays where it is.

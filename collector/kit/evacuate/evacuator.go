@@ -79,6 +79,8 @@ func New(env *collector.Env, config Config) *Evacuator {
 			jitter:     env.Jitter,
 			refusals:   env.Refusals,
 			worker:     i,
+			format:     config.Arena.Memory.Format(),
+			slotSize:   heap.Slot(config.Arena.Memory.Format().SlotSize()),
 			arena:      config.Arena.Span,
 			discovered: config.References.List(i),
 			alone:      config.Workers == 1,

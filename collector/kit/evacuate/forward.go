@@ -61,6 +61,9 @@ func (c *Copier) forward(object heap.Address, zone Zone) (heap.Address, heap.Slo
 	}
 	if header.Kind() != heap.Instance {
 		heap.Move(duplicate.Plus(heap.Word), object.Plus(heap.Word), size-heap.Word)
+		if header.Kind() == heap.PrimitiveArray {
+			return duplicate, heap.Slots{}
+		}
 		return duplicate, c.adopt(duplicate, header)
 	}
 	for offset := heap.Word; offset < size; offset += heap.Word {

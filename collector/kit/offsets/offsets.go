@@ -36,6 +36,10 @@ func (t *Table) recordCards(object heap.Span) {
 		return
 	}
 	first := object.Start.AlignUp(barrier.CardSize)
+	if first.Plus(barrier.CardSize) >= object.End && first < object.End {
+		*t.entries.At(first) = byte(first.Since(object.Start) / heap.Word)
+		return
+	}
 	for i := range t.entries.Over(heap.Span{Start: first, End: object.End}) {
 		entry := byte(first.Since(object.Start) / heap.Word)
 		if i > 0 {
