@@ -131,6 +131,10 @@ func (m *Mutator) IdentityHash(r Ref) uint32 {
 	object := m.object(r)
 	for {
 		header := object.Header()
+		if header.Forwarded() { // by a concurrent copier; the other bits are now an address
+			object = header.Forwardee()
+			continue
+		}
 		if hash := header.Hash(); hash != 0 {
 			return hash
 		}
