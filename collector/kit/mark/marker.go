@@ -18,6 +18,10 @@ import (
 // targets the objects among them that need marking.
 type Healer func(worker int, slots []heap.Slot, targets []heap.Address) []heap.Address
 
+// BatchHook is told of the objects that one worker has just marked, while they are in
+// its cache. It hears of each object once, and must neither keep nor change the slice.
+type BatchHook func(worker int, objects []heap.Address)
+
 // Config describes a Marker.
 type Config struct {
 	Arena   heap.Arena
@@ -27,6 +31,10 @@ type Config struct {
 	Inbox *barrier.Queue
 	// Heal, if set, is given every non-nil slot.
 	Heal Healer
+	// OnMarked, if set, is given every marked object.
+	OnMarked BatchHook
+	// Copying, if set, allows [Marker.BeginCopying]. It does not go with Heal.
+	Copying *Copying
 	// References, if set, discovers references. Otherwise they are all strong.
 	References *references.Processor
 	// Shared says that others set bits while this marker runs.
@@ -41,6 +49,8 @@ type Marker struct {
 	references      *references.Processor
 	pool            *steal.Pool
 	tracers         []*Tracer
+	copiers         []*copier
+	copying         bool
 	abandoned       atomic.Bool
 	afterFirstBatch collector.Point
 	drain           func(*collector.Worker)
@@ -54,17 +64,22 @@ func NewMarker(config Config) *Marker {
 	}
 	for i := range config.Workers {
 		m.tracers = append(m.tracers, &Tracer{
-			queue:   m.pool.Queue(i),
-			pool:    m.pool,
-			bitmap:  config.Marks.Bitmap,
-			limits:  config.Marks.limits,
-			tallies: config.Marks.tallies[i],
-			alone:   config.Workers == 1 && !config.Shared,
-			heal:    config.Heal,
-			worker:  i,
+			queue:    m.pool.Queue(i),
+			pool:     m.pool,
+			bitmap:   config.Marks.Bitmap,
+			limits:   config.Marks.limits,
+			tallies:  config.Marks.tallies[i],
+			alone:    config.Workers == 1 && !config.Shared,
+			base:     config.Arena.Memory.Format().Base,
+			onMarked: config.OnMarked,
+			heal:     config.Heal,
+			worker:   i,
 		})
 		if config.References != nil {
 			m.tracers[i].discovered = config.References.List(i)
+		}
+		if config.Copying != nil {
+			m.copiers = append(m.copiers, newCopier(config, i))
 		}
 	}
 	m.drain = m.drainAs
@@ -78,7 +93,11 @@ func (m *Marker) Tracer(worker int) *Tracer { return m.tracers[worker] }
 func (m *Marker) PushRoots(world *mutator.World) {
 	t := m.tracers[0]
 	for _, stopped := range world.Stopped() {
-		for _, root := range stopped.Stack().Roots {
+		for i, root := range stopped.Stack().Roots {
+			if m.copying {
+				root = m.copiers[0].evacuate(root)
+				stopped.Stack().SetRoot(i, root)
+			}
 			t.Push(root)
 		}
 	}

@@ -6,6 +6,8 @@
 // falls inside a prefetched batch. It also means that mutators only ever log
 // addresses, and no barrier writes the bitmap.
 //
+// In a pause the same trace can also move objects: see [Copying].
+//
 // Invariants:
 //   - Of the workers that pop an object, only the one that sets its bit scans and counts it.
 //   - A queued object at or above its limit is never read, so it may move or be freed.

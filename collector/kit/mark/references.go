@@ -17,10 +17,20 @@ type markedTrace struct {
 	marker *Marker
 }
 
-func (t markedTrace) Reached(_ heap.Slot, p heap.Pointer, _ heap.Strength) bool {
-	return t.marker.marks.IsLive(p.Address())
+func (t markedTrace) Reached(slot heap.Slot, p heap.Pointer, _ heap.Strength) bool {
+	object := p.Address()
+	if t.marker.copying {
+		object = t.marker.copiers[0].follow(slot, object)
+	}
+	return t.marker.marks.IsLive(object)
 }
 
-func (t markedTrace) Revive(slot heap.Slot) { t.marker.tracers[0].Push(slot.Target()) }
+func (t markedTrace) Revive(slot heap.Slot) {
+	if tracer := t.marker.tracers[0]; t.marker.copying {
+		tracer.Scan(heap.Slots{First: slot, End: slot.Next()})
+	} else {
+		tracer.Push(slot.Target())
+	}
+}
 
 func (t markedTrace) Finish() { t.marker.DrainUntil(time.Time{}) }

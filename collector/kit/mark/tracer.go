@@ -7,7 +7,11 @@ import (
 	"example.com/gclab/heap"
 )
 
-const healBatch = 2 * steal.Batch
+const (
+	healBatch = 2 * steal.Batch
+	// gatherStep is at most half a batch of slots, so a batch is at least half full when it has no room for more.
+	gatherStep = healBatch / 4 * heap.Word
+)
 
 // Tracer is one worker's part of a Marker.
 type Tracer struct {
@@ -16,8 +20,11 @@ type Tracer struct {
 	bitmap  heap.Bitmap
 	limits  heap.Map[heap.Address]
 	tallies heap.Map[tally]
+	base    heap.Address
 	alone   bool
 	scanned int
+
+	onMarked BatchHook
 
 	discovered *references.List
 
@@ -42,24 +49,39 @@ func (t *Tracer) Scan(slots heap.Slots) {
 	t.flush()
 }
 
+// scan tests the width once for a run, and not for each slot.
 func (t *Tracer) scan(slots heap.Slots) {
-	if t.heal == nil {
-		room, n := t.queue.Room(slots.Len()), 0
-		for slot := slots.First; slot < slots.End; slot = slot.Next() {
-			if room[n] = slot.Target(); room[n] != 0 {
+	if t.heal != nil {
+		t.gather(slots)
+		return
+	}
+	room, n := t.queue.Room(slots.Len()), 0
+	if at, end := slots.First.Address(), slots.End.Address(); slots.First.Size() == heap.Word {
+		for ; at < end; at = at.Plus(heap.Word) {
+			target := heap.Pointer(at.LoadWord()).Address()
+			if room[n] = target; target != 0 {
 				n++
 			}
 		}
-		t.queue.Filled(n)
-		return
-	}
-	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		if slot.Target() != 0 {
-			t.slots[t.unhealed] = slot
-			if t.unhealed++; t.unhealed == healBatch {
-				t.flush()
+	} else {
+		for base := t.base; at < end; at = at.Plus(heap.Word / 2) {
+			words := heap.Size(at.LoadHalf())
+			if room[n] = base.Plus(words * heap.Word); words != 0 {
+				n++
 			}
 		}
+	}
+	t.queue.Filled(n)
+}
+
+// gather keeps the slots that are not nil for the healer.
+func (t *Tracer) gather(slots heap.Slots) {
+	for slots.First < slots.End {
+		piece := slots.Take(gatherStep)
+		if t.unhealed+piece.Len() > healBatch {
+			t.flush()
+		}
+		t.unhealed = len(piece.AppendFilled(t.slots[:t.unhealed]))
 	}
 }
 
@@ -92,6 +114,9 @@ func (t *Tracer) Step() bool {
 		} else if slots.First < slots.End {
 			t.scan(slots)
 		}
+	}
+	if t.onMarked != nil && len(claimed) > 0 {
+		t.onMarked(t.worker, claimed)
 	}
 	t.flush()
 	return true
