@@ -45,13 +45,13 @@ func smallCases() []smallCase {
 	}
 }
 
-// checksums runs each small case with and without verification, spreading 1 to 8 workers over them.
-func (s Subject) checksums(t *testing.T) {
+// checksums runs each case with and without verification, spreading 1 to 8 workers over them.
+func (s Subject) checksums(t *testing.T, cases []smallCase) {
 	if slowdown > 1 {
-		s.cutDownChecksums(t)
+		s.cutDownChecksums(t, cases)
 		return
 	}
-	for i, c := range smallCases() {
+	for i, c := range cases {
 		for j, start := range []func(testing.TB, collector.Design, collector.Config) *Heap{Start, StartUnverified} {
 			workers := 1 + (i+3*j)%8
 			t.Run(fmt.Sprintf("%s/%d mutators/%d workers/verify=%t", c.workload.Name, c.params.Mutators, workers, j == 0), func(t *testing.T) {
@@ -68,8 +68,8 @@ func (s Subject) checksums(t *testing.T) {
 
 // cutDownChecksums is for race builds. It runs a little of each case beside a
 // mutator that keeps collecting, and compares that with an undisturbed run.
-func (s Subject) cutDownChecksums(t *testing.T) {
-	for i, c := range smallCases() {
+func (s Subject) cutDownChecksums(t *testing.T, cases []smallCase) {
+	for i, c := range cases {
 		if c.params.Mutators == 1 {
 			continue
 		}

@@ -5,6 +5,7 @@ package collectortest
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"testing"
 
@@ -19,35 +20,56 @@ import (
 // Subject is a design as the suite should set it up.
 type Subject torture.Subject
 
-// Run runs the whole suite on a design with its default options. It must not be
-// called from a parallel test, since it changes GOMAXPROCS for a while.
+// Run runs the whole suite on a design with its default options, and part of it again with wide references
+// if the design compresses them. It must not be called from a parallel test, since it changes GOMAXPROCS for a while.
 func Run(t *testing.T, design collector.Design) {
 	s := Subject{Design: design}
+	// A neglected duty can corrupt the heap, and the crash of a later test would bury the message.
+	if !t.Run("duties", func(t *testing.T) { s.runScenarios(t, dutyScenarios()) }) {
+		return
+	}
 	t.Run("hostile shapes", s.hostileShapes)
+	if design.CompressedRefs {
+		t.Run("wide references", s.wideReferences)
+	}
 	s.Run(t)
 }
 
-// Run runs the suite, but for the hostile shapes, with the subject's options.
+// Run runs the suite with the subject's options, but for the duties, the hostile shapes and the second width.
 func (s Subject) Run(t *testing.T) {
-	t.Run("checksums", s.checksums)
-	t.Run("random programs", s.randomPrograms)
+	t.Run("checksums", func(t *testing.T) { s.checksums(t, smallCases()) })
+	t.Run("random programs", func(t *testing.T) { s.randomPrograms(t, 1, 2, 3, 4, 5, 6) })
 	t.Run("self-checking workloads", s.selfChecking)
-	for _, group := range [][]scenario{accessScenarios(), threadScenarios(), memoryScenarios(), referenceScenarios(), runtimeScenarios(), cycleScenarios()} {
-		for _, scenario := range group {
-			if scenario.reclaims && !s.reclaims() {
-				continue
-			}
+	s.runScenarios(t, accessScenarios(), threadScenarios(), memoryScenarios(), referenceScenarios(), runtimeScenarios(), cycleScenarios())
+}
+
+// wideReferences repeats the parts of the suite that depend most on the size of a slot.
+func (s Subject) wideReferences(t *testing.T) {
+	s.Design.CompressedRefs = false
+	threaded := slices.DeleteFunc(smallCases(), func(c smallCase) bool { return c.params.Mutators == 1 })
+	t.Run("checksums", func(t *testing.T) { s.checksums(t, threaded) })
+	t.Run("random programs", func(t *testing.T) { s.randomPrograms(t, 7, 8) })
+	s.runScenarios(t, accessScenarios(), referenceScenarios())
+}
+
+func (s Subject) runScenarios(t *testing.T, groups ...[]scenario) {
+	for _, scenario := range slices.Concat(groups...) {
+		if !scenario.reclaims || s.reclaims() {
 			t.Run(scenario.name, func(t *testing.T) {
 				t.Parallel()
-				options := map[string]string{}
-				maps.Copy(options, s.Options)
-				maps.Copy(options, scenario.options)
-				h := Start(t, s.Design, collector.Config{Heap: s.heapSize(scenarioHeap), Options: options, Inject: s.Inject})
-				h.Do(func(m *mutator.Mutator) { scenario.run(h, m) })
-				h.expectDeclared()
+				s.runScenario(t, scenario)
 			})
 		}
 	}
+}
+
+func (s Subject) runScenario(tb testing.TB, scenario scenario) {
+	options := map[string]string{}
+	maps.Copy(options, s.Options)
+	maps.Copy(options, scenario.options)
+	h := Start(tb, s.Design, collector.Config{Heap: s.heapSize(scenarioHeap), Options: options, Inject: s.Inject})
+	h.Do(func(m *mutator.Mutator) { scenario.run(h, m) })
+	h.expectDeclared()
 }
 
 const scenarioHeap = 16 * heap.MiB

@@ -10,12 +10,12 @@ import (
 
 const shrinkTime = 10 * time.Second
 
-// randomPrograms runs the first few of the programs that bench torture runs.
-func (s Subject) randomPrograms(t *testing.T) {
-	for seed := range uint64(6) {
-		t.Run(fmt.Sprint("seed ", seed+1), func(t *testing.T) {
+// randomPrograms runs some of the programs that bench torture runs.
+func (s Subject) randomPrograms(t *testing.T, seeds ...uint64) {
+	for _, seed := range seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			program := torture.NewProgram(seed + 1)
+			program := torture.NewProgram(seed)
 			if slowdown > 1 {
 				program.Steps, program.Rounds, program.HeapMiB = program.Steps/10, 1, min(program.HeapMiB, 16)
 			}
