@@ -64,6 +64,7 @@ func (s Subject) runScenarios(t *testing.T, groups ...[]scenario) {
 }
 
 func (s Subject) runScenario(tb testing.TB, scenario scenario) {
+	tb.Helper()
 	options := map[string]string{}
 	maps.Copy(options, s.Options)
 	maps.Copy(options, scenario.options)
