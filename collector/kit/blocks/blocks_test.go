@@ -165,6 +165,31 @@ func referTo(m *mutator.Mutator, node mutator.Ref, kind int) func(mutator.Ref) b
 	}
 }
 
+func TestObjectsRevivedForFinalizersAreCopied(t *testing.T) {
+	const length = 200
+	h := collectortest.Start(t, immixDesign(), collector.Config{Heap: 8 * heap.MiB})
+	h.Do(func(m *mutator.Mutator) {
+		list, whole := m.Hold(mutator.Nil), 0
+		for value := 1; value <= length; value++ {
+			collectortest.Churn(m, 2*heap.KiB)
+			h.Node.Push(m, list, uint64(value))
+			m.SetFinalizer(m.Get(list), func(m *mutator.Mutator, node mutator.Ref) {
+				if h.Node.IsList(m, node, value) {
+					whole++
+				}
+			})
+		}
+		weak := m.NewWeakGlobal(m.Get(list))
+		m.Collect(mutator.Full)
+		before := m.Address(m.Get(list))
+		m.Set(list, mutator.Nil)
+		m.Collect(mutator.Full)
+		m.AwaitFinalizers()
+		after := m.Address(m.LoadWeakGlobal(weak))
+		h.Expect(whole == length && after != before && after != 0, "%d lists were whole, and the head went from %v to %v", whole, before, after)
+	})
+}
+
 func TestACopyingPauseAllocatesNothingOnGosHeap(t *testing.T) {
 	h, c := start(t, collector.Config{Heap: 8 * heap.MiB, Workers: 1})
 	h.Do(func(m *mutator.Mutator) {
