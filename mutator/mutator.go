@@ -63,6 +63,8 @@ type Mutator struct {
 	blocked, stalled time.Duration
 	// epoch counts safepoints, in the invariants build.
 	epoch uint16
+	// ended says that its attachment is detached, and that its stack may be another's.
+	ended bool
 }
 
 // Name returns the name that the mutator was started with.

@@ -132,14 +132,18 @@ func (w *World) Mutators() []*Mutator {
 }
 
 // Handshake has callback called once for each mutator, while that mutator alone
-// is held, and waits for all. See [safepoint.Thread.Handshake] for its limits.
+// is held, and waits for all. One that ends first is left out. See [safepoint.Thread.Handshake] for its limits.
 func (w *World) Handshake(caller *safepoint.Thread, callback func(*Mutator)) {
 	mutators := w.Mutators()
 	threads := make([]*safepoint.Thread, len(mutators))
 	for i, m := range mutators {
 		threads[i] = &m.thread
 	}
-	caller.Handshake(threads, func(i int) { callback(mutators[i]) })
+	caller.Handshake(threads, func(i int) {
+		if m := mutators[i]; !m.ended {
+			callback(m)
+		}
+	})
 }
 
 // Run runs program as a new mutator on the calling goroutine. It returns what
@@ -202,6 +206,7 @@ func (w *World) leave(m *Mutator) {
 	m.attachment.Retire()
 	m.FlushBarriers()
 	m.attachment.Detach()
+	m.ended = true
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.mutators = slices.DeleteFunc(w.mutators, func(other *Mutator) bool { return other == m })
