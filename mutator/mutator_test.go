@@ -4,6 +4,7 @@ import (
 	"errors"
 	"testing"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
@@ -13,9 +14,11 @@ import (
 
 // bump is a backend that never collects, and notes what it is asked for.
 type bump struct {
-	world    *mutator.World
-	free     heap.Span
-	requests []mutator.Request
+	world       *mutator.World
+	coordinator *safepoint.Coordinator
+	arena       heap.Arena
+	free        heap.Span
+	requests    []mutator.Request
 }
 
 func (b *bump) Allocate(_ *mutator.Mutator, r mutator.Request) (heap.Span, error) {
@@ -32,19 +35,30 @@ const (
 
 var budget = mutator.TLABBudget{Eden: 50 * tlabSize, Largest: heap.MiB}
 
-// run runs program on a heap whose TLABs are tlabSize.
-func run(t *testing.T, program func(*bump, *mutator.Mutator)) {
+// newBump returns a backend with a world, whose design declares tests, that it has yet to be connected to.
+func newBump(t *testing.T, tests barrier.Tests) *bump {
 	memory := &heap.Memory{}
-	defer memory.Close()
-	b := &bump{free: memory.NewArena(32*heap.MiB, 32*heap.MiB, heap.Word).Span, requests: make([]mutator.Request, 0, 1000)}
+	t.Cleanup(func() { _ = memory.Close() })
+	b := &bump{arena: memory.NewArena(32*heap.MiB, 32*heap.MiB, heap.Word), requests: make([]mutator.Request, 0, 1000)}
+	b.free, b.coordinator = b.arena.Span, safepoint.NewCoordinator(sched.Guest(1))
 	b.world = mutator.NewWorld(mutator.Config{
-		Coordinator: safepoint.NewCoordinator(sched.Guest(1)), Memory: memory, Counters: &metrics.Counters{}, StackSlots: stackSlots, Handles: 10,
+		Coordinator: b.coordinator, Memory: memory, Counters: &metrics.Counters{}, StackSlots: stackSlots, Handles: 10,
+		Tests: tests, Budget: budget,
 	})
-	b.world.SetBackend(b)
-	b.world.ResizeTLABs(budget)
-	if err := b.world.Run("test", func(m *mutator.Mutator) error { program(b, m); return nil }); err != nil {
+	return b
+}
+
+func (b *bump) run(t *testing.T, name string, program func(*mutator.Mutator)) {
+	if err := b.world.Run(name, func(m *mutator.Mutator) error { program(m); return nil }); err != nil {
 		t.Error(err)
 	}
+}
+
+// run runs program on a heap whose TLABs are tlabSize.
+func run(t *testing.T, program func(*bump, *mutator.Mutator)) {
+	b := newBump(t, 0)
+	b.world.SetBackend(b)
+	b.run(t, "test", func(m *mutator.Mutator) { program(b, m) })
 }
 
 func allocate(m *mutator.Mutator, size heap.Size) { m.NewByteArray(int(size - heap.ArrayBase)) }
