@@ -10,14 +10,18 @@ import (
 	"example.com/gclab/heap"
 )
 
-func newArena(t *testing.T, size heap.Size) heap.Arena {
-	memory := &heap.Memory{}
+// closing has memory closed when the test ends.
+func closing(t *testing.T, memory *heap.Memory) *heap.Memory {
 	t.Cleanup(func() {
 		if err := memory.Close(); err != nil {
 			t.Error(err)
 		}
 	})
-	return memory.NewArena(size, size, size)
+	return memory
+}
+
+func newArena(t *testing.T, size heap.Size) heap.Arena {
+	return closing(t, &heap.Memory{}).NewArena(size, size, size)
 }
 
 func TestBitmapAgreesWithASortedList(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 
 const region = 64 * heap.KiB
 
-func newArena(t *testing.T) heap.Arena {
-	memory := &heap.Memory{}
+func newArena(t *testing.T, narrow bool) heap.Arena {
+	memory := &heap.Memory{Narrow: narrow}
 	t.Cleanup(func() {
 		if err := memory.Close(); err != nil {
 			t.Error(err)
@@ -38,7 +38,7 @@ func merged(sets *remembered.CardSets, arena heap.Arena, table barrier.CardTable
 }
 
 func TestRememberedSetAgreesWithAList(t *testing.T) {
-	arena := newArena(t)
+	arena := newArena(t, false)
 	table := barrier.NewCardTable(arena)
 	// The second has one bitmap for four regions, and so must coarsen.
 	for _, budget := range []heap.Size{region, 0} {
@@ -69,7 +69,7 @@ func TestRememberedSetAgreesWithAList(t *testing.T) {
 
 func TestConcurrentAddsLoseNoCard(t *testing.T) {
 	const adders = 4
-	arena := newArena(t)
+	arena := newArena(t, false)
 	sets, table := remembered.NewCardSets(arena, region, 2, region), barrier.NewCardTable(arena)
 	for range 200 {
 		var wg sync.WaitGroup
