@@ -3,12 +3,14 @@ package main
 import (
 	"sync"
 
+	"example.com/gclab/barrier"
 	"example.com/gclab/collector"
 	"example.com/gclab/collector/kit/allocate"
 	"example.com/gclab/collector/kit/compact"
 	"example.com/gclab/collector/kit/evacuate"
 	"example.com/gclab/collector/kit/mark"
 	"example.com/gclab/collector/kit/references"
+	"example.com/gclab/collector/kit/remembered"
 	"example.com/gclab/heap"
 	"example.com/gclab/metrics"
 	"example.com/gclab/mutator"
@@ -29,6 +31,8 @@ func appelDesign() collector.Design {
 		Summary:        "Two generations, a nursery of half the free memory, and a barrier that logs slots",
 		MinHeap:        heap.MiB,
 		MaxHeap:        256 * heap.GiB,
+		Tests:          barrier.CrossingTest,
+		CompressedRefs: true,
 		Options:        []collector.Setting{minNursery},
 		Pauses:         []string{pauseYoung, collector.PauseFull},
 		Causes:         []string{collector.AllocationFailure},
@@ -43,12 +47,13 @@ func appelDesign() collector.Design {
 //
 //	| old objects | reserve | nursery |
 type appel struct {
+	barrier.NoHooks
 	collector.Colourless
 	allocate.Ladder
 
 	arena      heap.Arena
 	zones      evacuate.Zones
-	remembered *rememberedSlots
+	remembered *remembered.Slots
 	evacuator  *evacuate.Evacuator
 	marker     *mark.Marker
 	slider     *compact.Slider
@@ -69,7 +74,7 @@ func newAppel(env *collector.Env) collector.Collector {
 	a := &appel{
 		arena:      arena,
 		zones:      zones,
-		remembered: newRememberedSlots(env, arena, zones),
+		remembered: remembered.NewSlots(arena),
 		marker:     mark.NewMarker(mark.Config{Arena: arena, Marks: marks, Workers: 1, References: weak}),
 		slider:     compact.NewSlider(arena, marks, compact.New(arena, marks.Bitmap, nil, 1)),
 		minNursery: size.Percent(minNursery.In(env.Config())),
@@ -88,7 +93,9 @@ func newAppel(env *collector.Env) collector.Collector {
 		Full:  func(p *collector.Pause, maximal bool) { a.collectFully(p, collector.AllocationFailure, maximal) },
 		Usage: func() (live, free heap.Size) { return env.Used(), size - env.Used() },
 	}
-	a.startOver()
+	// A slot and a value in the same granule are of the same generation.
+	env.SetBarriers(barrier.Plan{Crossing: ^heap.Address(granule - 1)}, a)
+	a.divide()
 	return a
 }
 
@@ -127,9 +134,4 @@ func (a *appel) CheckObject(object heap.Address) (heap.Span, error) {
 		return a.nursery.CheckObject(object)
 	}
 	return a.old.CheckObject(object)
-}
-
-// CheckEdge holds the barrier to its promise.
-func (a *appel) CheckEdge(slot heap.Slot, target heap.Address) error {
-	return a.remembered.check(slot, target)
 }

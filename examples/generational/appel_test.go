@@ -9,6 +9,7 @@ import (
 	"example.com/gclab/collector/g1"
 	"example.com/gclab/experiment"
 	"example.com/gclab/heap"
+	"example.com/gclab/mutator"
 	"example.com/gclab/workload"
 )
 
@@ -32,6 +33,14 @@ func TestMailboxesGiveG1sChecksum(t *testing.T) {
 	if got.Checksum != want.Checksum || got.Counters["young_collections"] == 0 || got.Counters["full_collections"] == 0 {
 		t.Errorf("checksum %s, want %s after young and full collections; counters: %v", got.Checksum, want.Checksum, got.Counters)
 	}
+}
+
+func TestMailboxesAreCompiledForAppelsBarrier(t *testing.T) {
+	collectortest.Start(t, appelDesign(), collector.Config{Heap: 2 * heap.MiB}).Do(func(m *mutator.Mutator) {
+		if _, ok := specialised(m).(*post[mutator.CrossingBarrier]); !ok {
+			t.Errorf("they run as %T", specialised(m))
+		}
+	})
 }
 
 func TestVerifierCatchesAMissingBarrier(t *testing.T) {

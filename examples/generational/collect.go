@@ -26,14 +26,9 @@ func (a *appel) collectYoung(p *collector.Pause, cause string) {
 	world.RetireTLABs()
 	world.FlushBarriers()
 
-	a.evacuator.Begin(world, evacuate.Terms{Threshold: 0})
+	a.evacuator.Begin(world, evacuate.Rules{Threshold: 0})
 	copier := a.evacuator.Join(p.Leader())
-	a.remembered.drain(func(slot heap.Slot) {
-		if slot.Load().Address() != 0 {
-			copier.Visit([]heap.Slot{slot})
-			copier.Trim()
-		}
-	})
+	a.remembered.Drain(copier.Visit)
 	copier.Drain(p.Leader())
 	a.promoted.Add(uint64(a.evacuator.End().Promoted))
 
@@ -47,7 +42,7 @@ func (a *appel) collectFully(p *collector.Pause, cause string, clearSoft bool) {
 	world, oldTop := a.Env.World, a.old.Top
 	world.RetireTLABs()
 	world.FlushBarriers()
-	a.remembered.drain(func(heap.Slot) {})
+	a.remembered.Clear()
 
 	nursery := a.nursery // Slide empties the space that it is given, and startOver frees by its top
 	a.marker.MarkAll(p, world, a.arena.Span, clearSoft)
@@ -63,6 +58,4 @@ func (a *appel) startOver() {
 	a.Env.Freed(a.nursery.Used())
 	a.divide()
 	a.Env.SetUsed(a.old.Used().Size())
-	a.Env.Collected(a.old.Used().Size())
-	a.Env.World.ResizeTLABs(mutator.TLABBudget{Eden: a.nursery.Size(), Largest: a.arena.Size() / 16})
 }

@@ -17,19 +17,27 @@ func mailboxes() workload.Workload {
 		Prepare: func(m *mutator.Mutator, size int) workload.Program {
 			letter := m.DefineClass(heap.Layout{Name: "Letter", Refs: []string{"body"}, Words: []string{"stamp"}})
 			return func(m *mutator.Mutator, random workload.Random) workload.Part {
-				p := &post{m, random, m.Hold(m.NewRefArray(size)), size, letter, letter.RefField("body"), letter.WordField("stamp")}
-				for box := range size {
-					p.deliver(box)
-				}
-				return p
+				return specialised(m).open(letter, size, random)
 			}
 		},
 	}
 }
 
+// anyPost is a post, whatever path it is compiled for.
+type anyPost interface {
+	open(letter *heap.Class, size int, random workload.Random) workload.Part
+}
+
+func postOn[P mutator.Path](m mutator.Fast[P]) anyPost { return &post[P]{m: m} }
+
+// specialised returns a post that is compiled for the barrier of appel and G1, or of ZGC, or else for any.
+func specialised(m *mutator.Mutator) anyPost {
+	return mutator.Specialise(m, postOn, mutator.On(postOn[mutator.CrossingBarrier]), mutator.On(postOn[mutator.ColourBarrier]))
+}
+
 // post is one mutator's mailboxes.
-type post struct {
-	m      *mutator.Mutator
+type post[P mutator.Path] struct {
+	m      mutator.Fast[P]
 	random workload.Random
 	boxes  mutator.Local
 	size   int
@@ -38,7 +46,16 @@ type post struct {
 	stamp  heap.WordField
 }
 
-func (p *post) deliver(box int) {
+func (p *post[P]) open(letter *heap.Class, size int, random workload.Random) workload.Part {
+	p.random, p.boxes, p.size = random, p.m.Hold(p.m.NewRefArray(size)), size
+	p.letter, p.body, p.stamp = letter, letter.RefField("body"), letter.WordField("stamp")
+	for box := range size {
+		p.deliver(box)
+	}
+	return p
+}
+
+func (p *post[P]) deliver(box int) {
 	m := p.m
 	defer m.Leave(m.Enter())
 	body := m.Hold(m.NewWordArray(1 + p.random.Below(16))) // held, since the next allocation may move it
@@ -48,20 +65,20 @@ func (p *post) deliver(box int) {
 	m.StoreElement(m.Get(p.boxes), box, letter)
 }
 
-func (p *post) read(box int) uint64 {
+func (p *post[P]) read(box int) uint64 {
 	m := p.m
 	letter := m.LoadElement(m.Get(p.boxes), box)
 	return m.Word(letter, p.stamp) + uint64(m.Length(m.Load(letter, p.body)))
 }
 
-func (p *post) Op(uint64) uint64 {
+func (p *post[P]) Op(uint64) uint64 {
 	box := p.random.Below(p.size)
 	sum := p.read(box)
 	p.deliver(box)
 	return sum
 }
 
-func (p *post) Finish() (sum uint64) {
+func (p *post[P]) Finish() (sum uint64) {
 	for box := range p.size {
 		p.m.Poll()
 		sum += p.read(box)
