@@ -18,7 +18,7 @@ func TestHeapsOnEitherSideOfTheLimitOfCompressionKeepTheirObjects(t *testing.T) 
 	const nodes, largest = 100, 32*heap.GiB - 32*heap.MiB
 	for _, design := range []collector.Design{g1.Design(), semispace.Design()} {
 		for size, want := range map[heap.Size]heap.Size{largest: 4, largest + heap.MiB: 8} {
-			t.Run(design.Name+"/"+size.String(), func(t *testing.T) {
+			t.Run(design.Name+"/"+want.String(), func(t *testing.T) {
 				h := collectortest.StartUnverified(t, design, collector.Config{Heap: size})
 				h.Do(func(m *mutator.Mutator) {
 					list := h.Node.List(m, nodes, 0)
