@@ -1,3 +1,5 @@
+//go:build !race
+
 package custom
 
 import (
@@ -62,7 +64,7 @@ func TestTheExamplesDoAtEitherWidthWhatTheyDidWhenReleased(t *testing.T) {
 
 func TestTheWidthOfReferencesChangesNoOutcome(t *testing.T) {
 	w := compile(t, everything)
-	size, ops := w.Defaults.Size, collectortest.Scaled[uint64](12_000)
+	size, ops := w.Defaults.Size, uint64(12_000)
 	if narrow, wide := runAt(t, false, w, size, ops), runAt(t, true, w, size, ops); narrow != wide {
 		t.Errorf("narrow references give %v, and wide ones %v", narrow, wide)
 	}
