@@ -62,6 +62,7 @@ func (e *Env) withFaults(plan barrier.Plan) barrier.Plan {
 		plan.StoreBad, plan.SlotBits, plan.ObjectBits = 0, heap.SlotBitmap{}, heap.Bitmap{}
 	case "card":
 		plan.Crossing, plan.Marked, plan.AfterEveryStore = 0, barrier.CardTable{}, false
+		plan.StoreBad &^= barrier.Always &^ barrier.Any
 	case "load":
 		plan.LoadBad, plan.Regions = 0, barrier.RegionTable{}
 	}

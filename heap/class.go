@@ -38,6 +38,9 @@ type Class struct {
 	format Format
 }
 
+// Unnamed returns a class that is only good for allocating instances with this header, and takes no lock to find.
+func Unnamed(header Header) *Class { return &Class{header: header, size: header.SizeOf(0)} }
+
 // Header returns the header of a new instance.
 func (c *Class) Header() Header { return c.header }
 

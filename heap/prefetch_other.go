@@ -7,3 +7,9 @@ func Prefetch([]Address) {}
 
 // PrefetchAround does nothing either.
 func PrefetchAround([]Address, Size, Size) {}
+
+// PrefetchObjects does nothing here.
+func PrefetchObjects([]Address) {}
+
+// PrefetchForWrite does nothing here.
+func PrefetchForWrite([]Address) {}

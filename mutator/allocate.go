@@ -13,16 +13,15 @@ const MaxLength = 1<<40 - 1
 const clearingStep = 64 * heap.KiB
 
 // New allocates an instance with nil and zero fields. It is a safepoint.
-func (m *Mutator) New(class *heap.Class) Ref { return m.allocate(class.Header(), class.Size()) }
-
-func (m *Mutator) allocate(header heap.Header, size heap.Size) Ref {
+func (m *Mutator) New(class *heap.Class) Ref {
 	return inlineRef(func() Ref {
 		object := m.tlab.top
-		if invariants || uint64(object)+uint64(size) > atomic.LoadUint64(&m.tlab.limit) {
-			return m.allocateSlow(header, size)
+		end := object + heap.Address(class.Size())
+		if invariants || uint64(end) > atomic.LoadUint64(&m.tlab.limit) {
+			return m.allocateSlow(class.Header(), class.Size())
 		}
-		m.tlab.top = object + heap.Address(size)
-		object.SetHeader(header)
+		m.tlab.top = end
+		object.SetHeader(class.Header())
 		return Ref((object - m.barrier.Base) / heap.Address(heap.Word))
 	})
 }

@@ -10,7 +10,7 @@ type Attachment interface {
 	Flush()
 	// Retire gives up the memory that it has set aside for allocation. It is called with [World.RetireTLABs].
 	Retire()
-	// Detach is called when the mutator ends, after Retire and Flush.
+	// Detach is called when the mutator ends, after Retire and Flush. It is not if the whole heap ends first.
 	Detach()
 }
 

@@ -109,7 +109,7 @@ func (m *Mutator) Fields(class Ref) *heap.Class {
 func (m *Mutator) NewInstance(class Ref) Ref {
 	header, frame := m.instanceHeader(class), m.Enter()
 	held := m.Hold(class)
-	instance := m.allocate(header, header.SizeOf(0))
+	instance := m.New(heap.Unnamed(header))
 	m.Store(instance, heap.RefField{Origin: m.barrier.Base.Plus(heap.Word), Class: header.Class()}, m.Get(held))
 	m.Leave(frame)
 	return instance

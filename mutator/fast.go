@@ -41,7 +41,16 @@ type (
 )
 
 // Fast is a Mutator whose loads and stores of references are compiled for one path.
-type Fast[P Path] struct{ *Mutator }
+// Only [Specialise] makes one, since the wrong path would skip the heap's barrier.
+type Fast[P Path] struct{ *plain }
+
+type plain = Mutator
+
+// Plain returns the mutator, for code that is not generic.
+func (m Fast[P]) Plain() *Mutator { return m.plain }
+
+// General returns the mutator for generic code that need not be fast.
+func (m *Mutator) General() Fast[AnyBarrier] { return Fast[AnyBarrier]{m} }
 
 // Variant is some code, compiled for one path, that makes a T.
 type Variant[T any] struct {
@@ -59,7 +68,7 @@ func Specialise[T any](m *Mutator, general func(Fast[AnyBarrier]) T, variants ..
 	if i := slices.IndexFunc(variants, func(v Variant[T]) bool { return m.world.isServedBy(v.tests) }); i >= 0 {
 		return variants[i].make(m)
 	}
-	return general(Fast[AnyBarrier]{m})
+	return general(m.General())
 }
 
 // Load is [Mutator.Load].
@@ -93,3 +102,12 @@ func (m Fast[P]) StoreElement(array Ref, i int, value Ref) {
 	}
 	m.store(barrier.Tests(unsafe.Sizeof(*new(P)))|ofElement, array, place(i), value)
 }
+
+// Get is [Mutator.Get].
+func (m Fast[P]) Get(l Local) Ref { return m.get(barrier.Tests(unsafe.Sizeof(*new(P))), l) }
+
+// Set is [Mutator.Set].
+func (m Fast[P]) Set(l Local, r Ref) { m.set(barrier.Tests(unsafe.Sizeof(*new(P))), l, r) }
+
+// Leave is [Mutator.Leave].
+func (m Fast[P]) Leave(f Frame) { m.leave(barrier.Tests(unsafe.Sizeof(*new(P))), f) }

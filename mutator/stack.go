@@ -17,8 +17,10 @@ type Local struct{ slot heap.Address }
 func (m *Mutator) Enter() Frame { return Frame{m.stack.top} }
 
 // Leave ends a frame and all frames entered since. Their slots stop being roots.
-func (m *Mutator) Leave(f Frame) {
-	m.reach(f.base, (*Mutator).passWatermark)
+func (m *Mutator) Leave(f Frame) { m.leave(askEachTime, f) }
+
+func (m *Mutator) leave(tests barrier.Tests, f Frame) {
+	m.reach(tests, f.base, (*Mutator).passWatermark)
 	m.stack.top = f.base
 }
 
@@ -37,11 +39,13 @@ func (m *Mutator) Hold(r Ref) Local {
 }
 
 // Get reads a slot of any frame that has not been left.
-func (m *Mutator) Get(l Local) Ref {
+func (m *Mutator) Get(l Local) Ref { return m.get(askEachTime, l) }
+
+func (m *Mutator) get(tests barrier.Tests, l Local) Ref {
 	if invariants {
 		m.checkLocal(l)
 	}
-	m.reach(l.slot, (*Mutator).passWatermark)
+	m.reach(tests, l.slot, (*Mutator).passWatermark)
 	if invariants {
 		return m.stamp(Ref(*l.slot.Word()))
 	}
@@ -49,18 +53,20 @@ func (m *Mutator) Get(l Local) Ref {
 }
 
 // Set writes a slot of any frame that has not been left.
-func (m *Mutator) Set(l Local, r Ref) {
+func (m *Mutator) Set(l Local, r Ref) { m.set(askEachTime, l, r) }
+
+func (m *Mutator) set(tests barrier.Tests, l Local, r Ref) {
 	if invariants {
 		m.checkLocal(l)
 		r = m.unstamp(r)
 	}
-	m.reach(l.slot, (*Mutator).passWatermark)
+	m.reach(tests, l.slot, (*Mutator).passWatermark)
 	*l.slot.Word() = uint64(r)
 }
 
-// reach makes the stack from slot upwards the mutator's own.
-func (m *Mutator) reach(slot heap.Address, slow func(*Mutator, heap.Address)) {
-	if slot < m.stack.watermark {
+// reach makes the stack from slot upwards the mutator's own. Only a load barrier can repair a stack, so without one none is stale.
+func (m *Mutator) reach(tests barrier.Tests, slot heap.Address, slow func(*Mutator, heap.Address)) {
+	if tests&(barrier.LoadTests|askEachTime) != 0 && slot < m.stack.watermark {
 		slow(m, slot)
 	}
 }

@@ -76,7 +76,7 @@ func (c *classes[P]) deploy(slot int) {
 			Constants: []string{name, "constant " + strconv.Itoa(c.random.Below(sharedConstants))},
 			Code:      c.code[:c.random.Below(maxCode)],
 		}))
-		data := payload(m.Mutator, 2+c.random.Below(64), c.random.Next())
+		data := payload(m.Plain(), 2+c.random.Below(64), c.random.Next())
 		m.SetStatic(m.Get(class), 0, data)
 		m.SetStatic(m.Get(class), 1, m.Get(previous))
 	}
@@ -96,10 +96,10 @@ func (c *classes[P]) use(slot int) (sum uint64) {
 		class = m.ClassObject(class)
 	}
 	layout := m.Fields(class)
-	check(m.Mutator, layout != nil && layout.Name() == p.name, "a class that is in use was unloaded")
-	check(m.Mutator, m.Constant(class, 0) == name, "a reachable string was interned twice")
+	check(m.Plain(), layout != nil && layout.Name() == p.name, "a class that is in use was unloaded")
+	check(m.Plain(), m.Constant(class, 0) == name, "a reachable string was interned twice")
 	for ; class != mutator.Nil; class = m.Static(class, 1) {
-		sum += digest(m.Mutator, m.Static(class, 0)) + uint64(m.Length(m.Constant(class, 1)))
+		sum += digest(m.Plain(), m.Static(class, 0)) + uint64(m.Length(m.Constant(class, 1)))
 	}
 	return sum
 }

@@ -65,7 +65,7 @@ func (c *lru[P]) Op(uint64) uint64 {
 		if m.Word(entry, c.key) == uint64(key) {
 			c.unlink(entry)
 			c.linkNewest(entry)
-			return digest(m.Mutator, m.Load(entry, c.value))
+			return digest(m.Plain(), m.Load(entry, c.value))
 		}
 	}
 	c.evictOldest()
@@ -80,7 +80,7 @@ func (c *lru[P]) insert(key int) {
 	m.SetWord(entry, c.key, uint64(key))
 	held := m.Hold(entry)
 	words := 2 + c.random.Below(31)
-	value := payload(m.Mutator, words, c.random.Next())
+	value := payload(m.Plain(), words, c.random.Next())
 	entry = m.Get(held)
 	m.Leave(frame)
 
@@ -133,7 +133,7 @@ func (c *lru[P]) Finish() (sum uint64) {
 	at := m.Hold(m.Load(m.Get(c.head), c.newer))
 	for ; m.Get(at) != m.Get(c.head); m.Poll() {
 		entry := m.Get(at)
-		sum = sum*31 + m.Word(entry, c.key) + digest(m.Mutator, m.Load(entry, c.value))
+		sum = sum*31 + m.Word(entry, c.key) + digest(m.Plain(), m.Load(entry, c.value))
 		m.Set(at, m.Load(entry, c.newer))
 	}
 	return sum

@@ -30,8 +30,8 @@ func newPayloads[P mutator.Path](m mutator.Fast[P], length int) payloads[P] {
 
 // replace puts a new payload in a slot and returns the digest of the old one.
 func (p payloads[P]) replace(m mutator.Fast[P], slot, words int, value uint64) uint64 {
-	evicted := digest(m.Mutator, m.LoadElement(m.Get(p.array), slot))
-	fresh := payload(m.Mutator, words, value)
+	evicted := digest(m.Plain(), m.LoadElement(m.Get(p.array), slot))
+	fresh := payload(m.Plain(), words, value)
 	m.StoreElement(m.Get(p.array), slot, fresh)
 	return evicted
 }
@@ -39,7 +39,7 @@ func (p payloads[P]) replace(m mutator.Fast[P], slot, words int, value uint64) u
 func (p payloads[P]) digest(m mutator.Fast[P]) (sum uint64) {
 	for slot := range p.length {
 		m.Poll()
-		sum += digest(m.Mutator, m.LoadElement(m.Get(p.array), slot))
+		sum += digest(m.Plain(), m.LoadElement(m.Get(p.array), slot))
 	}
 	return sum
 }

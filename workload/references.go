@@ -62,12 +62,12 @@ func (r *references[P]) cached(key int) uint64 {
 	words, content := 2+source.Below(127), source.Next()
 	if entry := m.LoadElement(m.Get(r.cache), key); entry != mutator.Nil {
 		if value := m.Referent(entry); value != mutator.Nil {
-			check(m.Mutator, m.WordElement(value, 0) == content, "a soft reference gave another object")
-			return digest(m.Mutator, value)
+			check(m.Plain(), m.WordElement(value, 0) == content, "a soft reference gave another object")
+			return digest(m.Plain(), value)
 		}
 	}
-	value := payload(m.Mutator, words, content)
-	sum := digest(m.Mutator, value)
+	value := payload(m.Plain(), words, content)
+	sum := digest(m.Plain(), value)
 	entry := m.NewReference(heap.Soft, value, mutator.Nil)
 	m.StoreElement(m.Get(r.cache), key, entry)
 	return sum

@@ -40,11 +40,11 @@ func (r *resources[P]) init(m mutator.Fast[P], node nodeClass) {
 func (r *resources[P]) open(serial, content uint64) (mutator.Ref, uint64) {
 	m := r.m
 	defer m.Leave(m.Enter())
-	data := m.Hold(payload(m.Mutator, 8, content))
+	data := m.Hold(payload(m.Plain(), 8, content))
 	resource := m.New(r.class)
 	m.SetWord(resource, r.value, serial)
 	m.Store(resource, r.left, m.Get(data))
-	return resource, digest(m.Mutator, m.Get(data))
+	return resource, digest(m.Plain(), m.Get(data))
 }
 
 func (r *resources[P]) openWithPhantom(serial, content uint64) uint64 {
@@ -65,7 +65,7 @@ func (r *resources[P]) cleanUp() {
 		}
 		serial := m.Word(phantom, r.serial)
 		root, open := r.phantoms[serial]
-		check(m.Mutator, open && m.Cleared(phantom), "a phantom reference was queued twice, or without being cleared")
+		check(m.Plain(), open && m.Cleared(phantom), "a phantom reference was queued twice, or without being cleared")
 		m.FreeGlobal(root)
 		delete(r.phantoms, serial)
 	}
@@ -79,7 +79,7 @@ func (r *resources[P]) openWithFinalizer(serial, content uint64) uint64 {
 	}
 	if risen := m.LoadGlobal(r.resurrected); risen != mutator.Nil {
 		data := m.Load(risen, r.left)
-		check(m.Mutator, ^m.WordElement(data, 0)*3 == m.WordElement(data, 7), "a resurrected object is not whole")
+		check(m.Plain(), ^m.WordElement(data, 0)*3 == m.WordElement(data, 7), "a resurrected object is not whole")
 	}
 	resource, sum := r.open(serial, content)
 	r.mu.Lock()
@@ -106,5 +106,5 @@ func (r *resources[P]) finish() {
 	r.m.AwaitFinalizers()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	check(r.m.Mutator, !r.faulty, "a finalizer ran twice, or on an object that was not whole")
+	check(r.m.Plain(), !r.faulty, "a finalizer ran twice, or on an object that was not whole")
 }

@@ -58,7 +58,7 @@ func (w *weakMap[P]) lookUp(slot int) uint64 {
 	for entry != mutator.Nil && (m.Word(entry, w.hash) != uint64(hash) || m.Referent(entry) != key) {
 		entry = w.next(entry)
 	}
-	check(m.Mutator, entry != mutator.Nil, "the weak map lost a key that is strongly reachable")
+	check(m.Plain(), entry != mutator.Nil, "the weak map lost a key that is strongly reachable")
 	return m.Word(m.Load(entry, w.attachment), w.value)
 }
 
@@ -69,7 +69,7 @@ func (w *weakMap[P]) expunge() {
 		if dead == mutator.Nil {
 			return
 		}
-		check(m.Mutator, m.Referent(dead) == mutator.Nil, "a reference was queued without being cleared")
+		check(m.Plain(), m.Referent(dead) == mutator.Nil, "a reference was queued without being cleared")
 		buckets, bucket := m.Get(w.buckets), int(m.Word(dead, w.hash))%w.size
 		before := m.LoadElement(buckets, bucket)
 		if before == dead {
@@ -79,7 +79,7 @@ func (w *weakMap[P]) expunge() {
 		for before != mutator.Nil && w.next(before) != dead {
 			before = w.next(before)
 		}
-		check(m.Mutator, before != mutator.Nil, "a reference was queued twice")
+		check(m.Plain(), before != mutator.Nil, "a reference was queued twice")
 		m.Store(m.Load(before, w.attachment), w.left, w.next(dead))
 	}
 }

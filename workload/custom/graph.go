@@ -28,7 +28,7 @@ type graph[P mutator.Path] struct {
 func newGraph[P mutator.Path](m mutator.Fast[P], model *model, random *workload.Random, size heap.Size) graph[P] {
 	objects := int(float64(size) / (model.meanSize() + float64(heap.Word)))
 	holders := max(1, int(float64(objects)*model.PointerShare))
-	g := graph[P]{m: m, random: random, holders: newTable(m.Mutator, holders), data: newTable(m.Mutator, max(1, objects-holders))}
+	g := graph[P]{m: m, random: random, holders: newTable(m.Plain(), holders), data: newTable(m.Plain(), max(1, objects-holders))}
 	g.bytes = sizeOf(g.holders.length) + sizeOf(g.data.length)
 	drawLength := func() int {
 		_, length := model.drawLength(random.Next())
@@ -36,11 +36,11 @@ func newGraph[P mutator.Path](m mutator.Fast[P], model *model, random *workload.
 		return length
 	}
 	for i := range g.data.length {
-		data := newData(m.Mutator, drawLength(), random.Next())
+		data := newData(m.Plain(), drawLength(), random.Next())
 		m.StoreElement(m.Get(g.data.array), i, data)
 	}
 	for i := range holders {
-		holder := newHolder(m.Mutator, drawLength())
+		holder := newHolder(m.Plain(), drawLength())
 		m.StoreElement(m.Get(g.holders.array), i, holder)
 	}
 	g.eachEdge(g.rewire)
@@ -52,7 +52,7 @@ func (g *graph[P]) eachEdge(visit func(holder mutator.Ref, slot int)) {
 	for i := range g.holders.length {
 		m.Poll()
 		holder := m.LoadElement(m.Get(g.holders.array), i)
-		for slot := range min(holderLength(m.Mutator, holder), fanOut) {
+		for slot := range min(holderLength(m.Plain(), holder), fanOut) {
 			visit(holder, slot)
 		}
 	}
@@ -66,7 +66,7 @@ func (g *graph[P]) anyOf(t table) mutator.Ref {
 func (g *graph[P]) anyEdge() (holder mutator.Ref, slot int) {
 	g.m.Poll()
 	holder = g.anyOf(g.holders)
-	return holder, g.random.Below(min(holderLength(g.m.Mutator, holder), fanOut))
+	return holder, g.random.Below(min(holderLength(g.m.Plain(), holder), fanOut))
 }
 
 func (g *graph[P]) rewire(holder mutator.Ref, slot int) {
@@ -76,16 +76,16 @@ func (g *graph[P]) rewire(holder mutator.Ref, slot int) {
 func (g *graph[P]) follow(holder mutator.Ref, slot int) uint64 {
 	target := g.m.LoadElement(holder, slot)
 	if slot%2 == 0 {
-		return digestData(g.m.Mutator, target)
+		return digestData(g.m.Plain(), target)
 	}
-	return uint64(holderLength(g.m.Mutator, target))
+	return uint64(holderLength(g.m.Plain(), target))
 }
 
 func (g *graph[P]) digest() (sum uint64) {
 	g.eachEdge(func(holder mutator.Ref, slot int) { sum = 31*sum + g.follow(holder, slot) })
 	for i := range g.data.length {
 		g.m.Poll()
-		sum += digestData(g.m.Mutator, g.m.LoadElement(g.m.Get(g.data.array), i))
+		sum += digestData(g.m.Plain(), g.m.LoadElement(g.m.Get(g.data.array), i))
 	}
 	return sum
 }

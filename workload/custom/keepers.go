@@ -22,7 +22,7 @@ func (m *model) tableLength(lifetime int) int { return int(math.Round(m.kept(lif
 
 // fill returns a lifetime's table as it is in the steady state.
 func fill[P mutator.Path](m *model, mu mutator.Fast[P], lifetime int, random *workload.Random, context mutator.Local) table {
-	t := newTable(mu.Mutator, m.tableLength(lifetime))
+	t := newTable(mu.Plain(), m.tableLength(lifetime))
 	for slot := range t.length {
 		_, length := m.drawLength(random.Next())
 		object := newKept(m, mu, slot, length, random.Next(), context)
@@ -37,7 +37,7 @@ func (m *model) prepareShared(mu *mutator.Mutator) map[int]mutator.Global {
 	shared, random, nothing := map[int]mutator.Global{}, workload.NewRandom(math.MaxUint64), mu.Hold(mutator.Nil)
 	for i, l := range m.Lifetimes {
 		if l.Shared {
-			shared[i] = mu.NewGlobal(mu.Get(fill(m, mutator.Fast[mutator.AnyBarrier]{Mutator: mu}, i, &random, nothing).array))
+			shared[i] = mu.NewGlobal(mu.Get(fill(m, mu.General(), i, &random, nothing).array))
 		}
 	}
 	return shared
@@ -48,9 +48,9 @@ func (p *part[P]) newKeeper(lifetime int, shared map[int]mutator.Global) keeper 
 	switch {
 	case k.Shared:
 		array := m.LoadGlobal(shared[lifetime])
-		k.table = table{m.Hold(array), holderLength(m.Mutator, array)}
+		k.table = table{m.Hold(array), holderLength(m.Plain(), array)}
 	case k.Forever:
-		k.table = newTable(m.Mutator, leakChunk)
+		k.table = newTable(m.Plain(), leakChunk)
 	case k.Ops > 0:
 		k.table = fill(p.model, m, lifetime, &p.random, p.context)
 	}
@@ -74,7 +74,7 @@ func (p *part[P]) keep(k *keeper, length int, stamp uint64) uint64 {
 func (p *part[P]) slotFor(k *keeper) int {
 	switch m := p.m; {
 	case k.Forever && k.next == leakChunk-1:
-		chunk := newHolder(m.Mutator, leakChunk)
+		chunk := newHolder(m.Plain(), leakChunk)
 		m.StoreElement(chunk, leakChunk-1, m.Get(k.array))
 		m.Set(k.array, chunk)
 		k.next = 0

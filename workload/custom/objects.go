@@ -56,9 +56,9 @@ func (m *model) holds(slot int) bool { return m.pointers.met(uint32(slot) * 0x9E
 // newKept makes an object for a slot. Any references lead to the data in context.
 func newKept[P mutator.Path](m *model, mu mutator.Fast[P], slot, length int, stamp uint64, context mutator.Local) mutator.Ref {
 	if !m.holds(slot) {
-		return newData(mu.Mutator, length, stamp)
+		return newData(mu.Plain(), length, stamp)
 	}
-	holder := newHolder(mu.Mutator, length)
+	holder := newHolder(mu.Plain(), length)
 	for i := range min(length, fanOut) {
 		mu.StoreElement(holder, i, mu.Get(context))
 	}
@@ -67,7 +67,7 @@ func newKept[P mutator.Path](m *model, mu mutator.Fast[P], slot, length int, sta
 
 func digestKept[P mutator.Path](m *model, mu mutator.Fast[P], slot int, object mutator.Ref) uint64 {
 	if object != mutator.Nil && m.holds(slot) {
-		return uint64(holderLength(mu.Mutator, object)) + digestData(mu.Mutator, mu.LoadElement(object, 0))
+		return uint64(holderLength(mu.Plain(), object)) + digestData(mu.Plain(), mu.LoadElement(object, 0))
 	}
-	return digestData(mu.Mutator, object)
+	return digestData(mu.Plain(), object)
 }

@@ -45,7 +45,7 @@ func (p *part[P]) start(model *model, random workload.Random, size heap.Size, sh
 		p.keepers[i] = p.newKeeper(i, shared)
 	}
 	if h := model.Humongous; h != nil {
-		p.huge = newTable(m.Mutator, h.Live)
+		p.huge = newTable(m.Plain(), h.Live)
 		for range h.Live {
 			p.allocateHuge()
 		}
@@ -98,12 +98,12 @@ func (p *part[P]) makeObjects(count uint64) (sum uint64) {
 			continue
 		case holder:
 			// An operation's temporaries are linked, and so alive until it ends.
-			object := newHolder(m.Mutator, length)
+			object := newHolder(m.Plain(), length)
 			m.StoreElement(object, 0, m.Get(chain))
 			m.Set(chain, object)
-			sum += uint64(holderLength(m.Mutator, object))
+			sum += uint64(holderLength(m.Plain(), object))
 		default:
-			sum += digestData(m.Mutator, newData(m.Mutator, length, stamp))
+			sum += digestData(m.Plain(), newData(m.Plain(), length, stamp))
 		}
 		p.bytes += sizeOf(length)
 		for p.sinceHuge += sizeOf(length); p.sinceHuge >= p.humongousGap; p.sinceHuge -= p.humongousGap {
@@ -129,12 +129,12 @@ func (p *part[P]) scalarReplace(holder bool, length int, stamp uint64, chain, fi
 // allocateHuge returns the digest of the array that dies: the oldest, or the new one if none are kept.
 func (p *part[P]) allocateHuge() uint64 {
 	m := p.m
-	dying := newData(m.Mutator, p.humongousLength, p.random.Next())
+	dying := newData(m.Plain(), p.humongousLength, p.random.Next())
 	if p.huge.length > 0 {
 		dying = m.SwapElement(m.Get(p.huge.array), int(p.hugeArrays%uint64(p.huge.length)), dying)
 	}
 	p.hugeArrays++
-	return digestData(m.Mutator, dying)
+	return digestData(m.Plain(), dying)
 }
 
 func (p *part[P]) Finish() uint64 {
@@ -144,7 +144,7 @@ func (p *part[P]) Finish() uint64 {
 	}
 	for i := range p.huge.length {
 		m.Poll()
-		sum += digestData(m.Mutator, m.LoadElement(m.Get(p.huge.array), i))
+		sum += digestData(m.Plain(), m.LoadElement(m.Get(p.huge.array), i))
 	}
 	return sum
 }

@@ -50,6 +50,7 @@ type Compactor struct {
 	blocks  heap.Map[block]
 	offsets *offsets.Table
 	sliders []*slider
+	format  heap.Format
 
 	areas      []Area
 	cursor     collector.Cursor
@@ -59,7 +60,7 @@ type Compactor struct {
 // New returns a compactor that keeps the objects marked in the given bitmap,
 // and records where they end up in table.
 func New(arena heap.Arena, marks heap.Bitmap, table *offsets.Table, workers int) *Compactor {
-	c := &Compactor{marks: marks, blocks: heap.NewLazyMap[block](arena, heap.BitmapBlock), offsets: table}
+	c := &Compactor{marks: marks, blocks: heap.NewLazyMap[block](arena, heap.BitmapBlock), offsets: table, format: arena.Memory.Format()}
 	for range workers {
 		c.sliders = append(c.sliders, &slider{Compactor: c})
 	}
@@ -114,17 +115,24 @@ type slider struct {
 	*Compactor
 	first *Area
 
-	objects [steal.Batch]heap.Address
+	objects [2][steal.Batch / 2]heap.Address
 	pending int
 	slots   [2 * steal.Batch]heap.Slot
 	entries [2 * steal.Batch]heap.Address
 }
 
-// batches visits the marked objects of rest, a prefetched batch at a time.
+// batches visits the marked objects of rest, a batch at a time, while it prefetches the next.
 func (s *slider) batches(rest heap.Span, visit func([]heap.Address)) {
-	for !rest.Empty() {
-		batch := s.marks.Gather(&rest, s.objects[:])
-		heap.Prefetch(batch)
+	next := s.gather(&rest, 0)
+	for turn := 1; len(next) > 0; turn++ {
+		batch := next
+		next = s.gather(&rest, turn%2)
 		visit(batch)
 	}
+}
+
+func (s *slider) gather(rest *heap.Span, buffer int) []heap.Address {
+	batch := s.marks.Gather(rest, s.objects[buffer][:])
+	heap.PrefetchObjects(batch)
+	return batch
 }

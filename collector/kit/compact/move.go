@@ -45,12 +45,14 @@ func (s *slider) moveArea(area *Area) {
 
 // adjust has slots, in their final place, pointed at their targets' final places.
 func (s *slider) adjust(slots heap.Slots) {
-	for slot := slots.First; slot < slots.End; slot = slot.Next() {
-		if target := slot.Target(); target != 0 {
-			s.slots[s.pending], s.entries[s.pending] = slot, s.blocks.Locate(target)
-			if s.pending++; s.pending == len(s.slots) {
-				s.flush()
-			}
+	size := heap.Slot(slots.First.Size())
+	for slot := slots.First; slot < slots.End; slot += size {
+		r := slot.Ref()
+		if s.slots[s.pending], s.entries[s.pending] = slot, s.blocks.Locate(s.format.Object(r)); r != 0 {
+			s.pending++
+		}
+		if s.pending == len(s.slots) {
+			s.flush()
 		}
 	}
 }
@@ -58,7 +60,7 @@ func (s *slider) adjust(slots heap.Slots) {
 func (s *slider) flush() {
 	heap.Prefetch(s.entries[:s.pending])
 	for _, slot := range s.slots[:s.pending] {
-		slot.SetTarget(s.forward(slot.Target()))
+		slot.SetTarget(s.forward(s.format.Object(slot.Ref())))
 	}
 	s.pending = 0
 }

@@ -5,6 +5,7 @@
 package cycle
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -72,7 +73,7 @@ func (d *Driver) Ask(c mutator.Collection) <-chan struct{} {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.next.Cause == "" {
-		d.next.Cause = c.Cause
+		d.next.Cause = cmp.Or(c.Cause, collector.AllocationFailure) // an empty one would be no request
 	}
 	d.next.ClearSoft = d.next.ClearSoft || c.LastResort
 	d.Wake()

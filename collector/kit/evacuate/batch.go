@@ -10,7 +10,7 @@ import (
 
 // nearby is how many words from its referrer an object may be, to be copied at once rather than
 // queued. It has probably been prefetched, and objects that were allocated together stay together.
-const nearby = 8
+const nearby = 12
 
 // Targets are prefetched a step at a time, some steps ahead: more at once would
 // wait for memory instead of overlapping with the copying.
@@ -98,7 +98,7 @@ func (c *Copier) updateForwarded(n uint) {
 // copyWaiting copies the target of each waiting slot, with the objects near it.
 func (c *Copier) copyWaiting() {
 	slots, targets := c.waiting.slots[:c.waitingCount], c.waiting.targets[:c.waitingCount]
-	var below, above heap.Size
+	var below, above, lowest, highest heap.Size
 	step := c.stepLength()
 	fetched, due := c.fetched, step
 	for i, slot := range slots {
@@ -110,11 +110,11 @@ func (c *Copier) copyWaiting() {
 		c.cluster = heap.Span{Start: targets[i], End: targets[i]}
 		c.near[0] = slot
 		c.copyNear(1)
-		below += min(targets[i].Since(c.cluster.Start), maxCluster)
-		above += min(c.cluster.End.Since(targets[i]), maxCluster)
+		down, up := min(targets[i].Since(c.cluster.Start), maxCluster), min(c.cluster.End.Since(targets[i]), maxCluster)
+		below, above, lowest, highest = below+down, above+up, max(lowest, down), max(highest, up)
 	}
 	if n := heap.Size(len(slots)); n > maxStep {
-		c.below, c.above = 3*below/(2*n), min(3*above/(2*n), maxCluster)
+		c.below, c.above = min(2*below/n, lowest), min(2*above/n, highest)
 	}
 }
 
@@ -141,23 +141,19 @@ func (c *Copier) copyNear(near uint) {
 	}
 }
 
-// nearCapacity has room for all the slots of an array that is scanned at once, and as many again.
-const nearCapacity = 2 * uint(steal.ChunkSize/(heap.Word/2))
+const nearCapacity = 32
 
 // scan queues the slots of a copy of origin, but adds to the near ones those that lead close to it.
+// Which those are is much the same from one object to the next, so here a branch is the cheaper.
 func (c *Copier) scan(slots heap.Slots, origin heap.Ref, near uint) uint {
-	if near > nearCapacity/2 {
-		origin = farFromAll
+	for slot := slots.First; slot < slots.End; slot += c.slotSize {
+		if r := slot.Ref(); r-origin+nearby < 2*nearby && near < nearCapacity {
+			c.near[near] = slot
+			near++
+		} else {
+			c.queue.PushIf(heap.Address(slot), r != 0)
+		}
 	}
-	room, queued, step := c.queue.Room(int(slots.Size()/(heap.Word/2))), uint(0), c.slotSize
-	for slot := slots.First; slot < slots.End; slot += step {
-		r := slot.Ref()
-		isNear := count(r-origin+nearby < 2*nearby)
-		room[queued], c.near[near%nearCapacity] = heap.Address(slot), slot
-		queued += count(r != 0) - isNear
-		near += isNear
-	}
-	c.queue.Filled(int(queued))
 	return near
 }
 

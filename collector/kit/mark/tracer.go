@@ -100,7 +100,7 @@ func (t *Tracer) Step() bool {
 		return chunk.Len() > 0
 	}
 	claimed := t.claim(batch)
-	heap.Prefetch(claimed)
+	heap.PrefetchObjects(claimed)
 	t.scanned += len(claimed)
 	for _, object := range claimed {
 		header := object.Header()
@@ -133,17 +133,19 @@ func (t *Tracer) claim(batch []heap.Address) []heap.Address {
 		}
 	}
 	heap.Prefetch(t.scratch[:n])
+	// No predictor can guess which are marked already, so those go first, without a branch.
 	batch, n = batch[:n], 0
-	if t.alone {
-		for _, object := range batch {
-			if batch[n] = object; t.bitmap.ClaimAlone(object) {
-				n++
-			}
-		}
-		return batch[:n]
-	}
 	for _, object := range batch {
-		if batch[n] = object; t.bitmap.Claim(object) {
+		if batch[n], t.scratch[n] = object, t.bitmap.Locate(object); !t.bitmap.IsSet(object) {
+			n++
+		}
+	}
+	if !t.alone {
+		heap.PrefetchForWrite(t.scratch[:n])
+	}
+	batch, n = batch[:n], 0
+	for _, object := range batch {
+		if batch[n] = object; t.alone && t.bitmap.ClaimAlone(object) || !t.alone && t.bitmap.Claim(object) {
 			n++
 		}
 	}

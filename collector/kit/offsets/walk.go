@@ -14,7 +14,9 @@ type SlotBuffer [Window / (heap.Word / 2)]heap.Slot
 func Slots(found []heap.Slot, s heap.Span, object heap.Address) ([]heap.Slot, heap.Address) {
 	for object < s.End {
 		header := object.Header()
-		found = header.SlotsOf(object).Within(s).AppendFilled(found)
+		if header.Kind() != heap.PrimitiveArray {
+			found = header.SlotsOf(object).Within(s).AppendFilled(found)
+		}
 		next := object.Plus(header.SizeOf(object))
 		if next > s.End {
 			break

@@ -33,7 +33,7 @@ func (s *Slots) Add(log *barrier.Log, slot heap.Slot) {
 // Contains reports whether a slot is in the set.
 func (s *Slots) Contains(slot heap.Slot) bool { return s.logged.IsSet(slot) }
 
-// Drain empties the set, and visits in batches the slots that are not nil. It is for pauses that have flushed the barriers.
+// Drain empties the set, and visits in batches the slots that are not nil. It is for one worker, in a pause that has flushed the barriers.
 func (s *Slots) Drain(visit func([]heap.Slot)) {
 	s.queue.Drain(func(entries []heap.Address) {
 		heap.Prefetch(entries)

@@ -39,9 +39,20 @@ type Queue struct {
 }
 
 // Push adds an entry. Only the owner may call it, or anyone while the owner is stopped.
-func (q *Queue) Push(a heap.Address) {
-	q.Room(1)[0] = a
-	q.top++
+func (q *Queue) Push(a heap.Address) { q.pushIf(a, true, (*Queue).grow) }
+
+// PushIf is Push on a condition that no predictor can guess. It has no branch on that.
+func (q *Queue) PushIf(a heap.Address, condition bool) { q.pushIf(a, condition, (*Queue).grow) }
+
+func (q *Queue) pushIf(a heap.Address, condition bool, grow func(*Queue, int)) {
+	if q.top >= len(q.stack) {
+		grow(q, 1)
+	}
+	top := q.top
+	if q.stack[top] = a; condition {
+		top++
+	}
+	q.top = top
 }
 
 // PushAll is Push for several entries.
