@@ -27,8 +27,8 @@ func (f Format) Address(r Ref) Address {
 	return f.Base + Address(r)<<wordBits
 }
 
-// Object is Address for a reference that is not nil.
-func (f Format) Object(r Ref) Address { return f.Base + Address(r)<<wordBits }
+// Object is Address for a reference that is not nil. It also takes the Ref of a root, which being wide has the base in it already.
+func (f Format) Object(r Ref) Address { return f.Base | Address(r)<<wordBits }
 
 // SlotSize returns the size of a reference in the heap.
 func (f Format) SlotSize() Size { return f.SlotAt(0).Size() }

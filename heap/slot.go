@@ -19,7 +19,7 @@ func (s Slot) Size() Size { return Word - Size(s&narrowSlot)*(Word/2) }
 // Next returns the slot that follows s.
 func (s Slot) Next() Slot { return s + Slot(s.Size()) }
 
-// Ref reads the slot with acquire ordering, as a program would hold it. Unlike Target, it has no branch on nil.
+// Ref reads the slot with acquire ordering, for [Format.Object]. Unlike Target, it has no branch on nil.
 func (s Slot) Ref() Ref {
 	if s&narrowSlot != 0 {
 		return Ref(Address(s - narrowSlot).LoadHalf())
