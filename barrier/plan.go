@@ -84,6 +84,8 @@ const (
 	CrossingTest
 	// CardMark is for Marked.
 	CardMark
+	// WatermarkTest is no part of a plan, but of each use of a frame's slot. A design that makes stacks stale declares it.
+	WatermarkTest
 	// NoTests is what a design with no barrier declares.
 	NoTests
 

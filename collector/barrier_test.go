@@ -18,7 +18,6 @@ import (
 // cache, between collections. A near store points within a region; a far one
 // points from old to young, and finds its card dirty or its slot remembered.
 func BenchmarkBarrier(b *testing.B) {
-	const nodes = 512
 	for _, c := range []struct {
 		name    string
 		design  collector.Design
@@ -33,40 +32,60 @@ func BenchmarkBarrier(b *testing.B) {
 		{"refcount", refcount.Design(), nil},
 	} {
 		h := collectortest.StartUnverified(b, c.design, collector.Config{Heap: 64 * heap.MiB, Options: c.options})
-		n := h.Node
-		run := func(access string, pass func(m *mutator.Mutator, old []mutator.Ref, young mutator.Ref)) {
-			b.Run(c.name+"/"+access, func(b *testing.B) {
-				h.Do(func(m *mutator.Mutator) {
-					list := n.List(m, nodes, 0)
-					m.Collect(mutator.Full)
-					young := n.New(m, 0)
-					var old []mutator.Ref
-					for node := m.Get(list); node != mutator.Nil; node = m.Load(node, n.Next) {
-						old = append(old, node)
-					}
-					b.ResetTimer()
-					for done := 0; done < b.N; done += nodes {
-						pass(m, old, young)
-					}
+		for i, access := range []string{"load", "near store", "far store"} {
+			for _, path := range []string{"specialised", "plain"} {
+				b.Run(c.name+"/"+access+"/"+path, func(b *testing.B) {
+					h.Do(func(m *mutator.Mutator) {
+						passes := passesOn(m.General())
+						if path == "specialised" {
+							passes = mutator.Specialise(m, passesOn, mutator.On(passesOn[mutator.NoBarrier]), mutator.On(passesOn[mutator.CardBarrier]),
+								mutator.On(passesOn[mutator.CrossingBarrier]), mutator.On(passesOn[mutator.SlotBitBarrier]),
+								mutator.On(passesOn[mutator.ColourBarrier]), mutator.On(passesOn[mutator.ColourStoreBarrier]))
+						}
+						repeat(b, m, h.Node, passes[i])
+					})
 				})
-			})
+			}
 		}
-		run("load", func(m *mutator.Mutator, old []mutator.Ref, _ mutator.Ref) {
+	}
+}
+
+// pass makes one access to each old node.
+type pass func(n collectortest.Node, old []mutator.Ref, young mutator.Ref)
+
+func repeat(b *testing.B, m *mutator.Mutator, n collectortest.Node, each pass) {
+	const nodes = 512
+	list := n.List(m, nodes, 0)
+	m.Collect(mutator.Full)
+	young := n.New(m, 0)
+	var old []mutator.Ref
+	for node := m.Get(list); node != mutator.Nil; node = m.Load(node, n.Next) {
+		old = append(old, node)
+	}
+	b.ResetTimer()
+	for done := 0; done < b.N; done += nodes {
+		each(n, old, young)
+	}
+}
+
+func passesOn[P mutator.Path](m mutator.Fast[P]) [3]pass {
+	return [...]pass{
+		func(n collectortest.Node, old []mutator.Ref, _ mutator.Ref) {
 			var seen mutator.Ref
 			for _, node := range old {
 				seen ^= m.Load(node, n.Next)
 			}
 			m.SetWord(old[0], n.Value, uint64(seen))
-		})
-		run("near store", func(m *mutator.Mutator, old []mutator.Ref, _ mutator.Ref) {
+		},
+		func(n collectortest.Node, old []mutator.Ref, _ mutator.Ref) {
 			for _, node := range old {
 				m.Store(node, n.Other, node)
 			}
-		})
-		run("far store", func(m *mutator.Mutator, old []mutator.Ref, young mutator.Ref) {
+		},
+		func(n collectortest.Node, old []mutator.Ref, young mutator.Ref) {
 			for _, node := range old {
 				m.Store(node, n.Other, young)
 			}
-		})
+		},
 	}
 }

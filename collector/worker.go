@@ -56,6 +56,9 @@ func (e *Env) newWorker(thread *safepoint.Thread) *Worker {
 // Jitter returns the injected yields, or nil.
 func (w *Worker) Jitter() *Jitter { return w.env.Jitter }
 
+// InPause reports whether the worker is one of a pause's.
+func (w *Worker) InPause() bool { return w.thread == nil }
+
 // Yield lets a pending pause go ahead, and reports whether it did.
 // Anything that the worker knew about the heap may then be out of date.
 func (w *Worker) Yield() bool {

@@ -23,9 +23,9 @@ type (
 	// SlotBitBarrier is for reference counting.
 	SlotBitBarrier [barrier.Narrow | barrier.SlotBitTest]byte
 	// ColourBarrier is for ZGC with one generation.
-	ColourBarrier [barrier.ColourTest]byte
+	ColourBarrier [barrier.WatermarkTest | barrier.ColourTest]byte
 	// ColourStoreBarrier is for ZGC with two.
-	ColourStoreBarrier [barrier.ColourTest | barrier.OverwriteTest]byte
+	ColourStoreBarrier [barrier.WatermarkTest | barrier.ColourTest | barrier.OverwriteTest]byte
 
 	// WideNoBarrier is NoBarrier with 8-byte references.
 	WideNoBarrier [0]byte

@@ -35,9 +35,9 @@ func (w *World) ChangePlan(caller *safepoint.Thread, plan barrier.Plan) {
 	w.Handshake(caller, func(m *Mutator) { m.barrier.SetPlan(plan) })
 }
 
-// declared refuses a plan that specialised code would not follow.
+// declared refuses a plan that specialised code would not follow. While the collector is being built, only its last plan counts.
 func (w *World) declared(plan barrier.Plan) barrier.Plan {
-	if declared := w.config.Tests; declared != 0 && !declared.Serves(plan.Tests()) {
+	if declared := w.config.Tests; declared != 0 && w.backend != nil && !declared.Serves(plan.Tests()) {
 		panic(fmt.Errorf("a plan needs the tests %#b, but Design.Tests is %#b: "+
 			"that must have every test of every plan, and every plan must have the tables of those tests", plan.Tests(), declared))
 	}

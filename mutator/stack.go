@@ -1,6 +1,7 @@
 package mutator
 
 import (
+	"errors"
 	"sync"
 
 	"example.com/gclab/barrier"
@@ -64,9 +65,9 @@ func (m *Mutator) set(tests barrier.Tests, l Local, r Ref) {
 	*l.slot.Word() = uint64(r)
 }
 
-// reach makes the stack from slot upwards the mutator's own. Only a load barrier can repair a stack, so without one none is stale.
+// reach makes the stack from slot upwards the mutator's own.
 func (m *Mutator) reach(tests barrier.Tests, slot heap.Address, slow func(*Mutator, heap.Address)) {
-	if tests&(barrier.LoadTests|askEachTime) != 0 && slot < m.stack.watermark {
+	if tests&(barrier.WatermarkTest|askEachTime) != 0 && slot < m.stack.watermark {
 		slow(m, slot)
 	}
 }
@@ -99,6 +100,8 @@ type Stack struct {
 
 	slots  []heap.Ref
 	format heap.Format
+	// unwatched says that the program may not be testing the watermark.
+	unwatched bool
 
 	mu          sync.Mutex
 	staleEnd    heap.Address
@@ -135,6 +138,9 @@ func (s *Stack) Stale() (count int, colour heap.Colour) { return s.index(s.stale
 // pass the load barrier as if it had the given colour. The last such
 // declaration must have been repaired in full.
 func (s *Stack) MakeStale(colour heap.Colour) {
+	if s.unwatched {
+		panic(errors.New("a design that makes stacks stale must have barrier.WatermarkTest among its Tests"))
+	}
 	s.watermark, s.staleEnd, s.staleColour = s.top, s.top, colour
 }
 

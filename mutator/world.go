@@ -152,6 +152,7 @@ func (w *World) Run(name string, program func(*Mutator) error) (err error) {
 	format := w.config.Memory.Format()
 	m := &Mutator{world: w, attachment: NoAttachment{}, refArray: format.RefArrayHeader()}
 	m.stack.init(w.takeStack(), format)
+	m.stack.unwatched = w.config.Tests != 0 && w.config.Tests&barrier.WatermarkTest == 0
 	m.barrier.Init(format, w.totals)
 	m.barrier.Mutator = name
 	w.coordinator.Register(&m.thread, name, m.tlab.trip)

@@ -1,8 +1,9 @@
 package workload
 
-import "example.com/gclab/mutator"
-
-const walkSteps = 4
+import (
+	"example.com/gclab/heap"
+	"example.com/gclab/mutator"
+)
 
 // Graph tests barrier cost and cache-missing traces: it walks and rewires a random graph.
 func Graph() Workload {
@@ -25,11 +26,12 @@ type graph[P mutator.Path] struct {
 	random Random
 	size   int
 	nodes  mutator.Local
+	edges  [2]heap.RefField
 }
 
 func (b on[P]) graph(node nodeClass, size int, random Random) Part {
 	m := b.m
-	g := &graph[P]{m: m, nodeClass: node, random: random, size: size, nodes: m.Hold(m.NewRefArray(size))}
+	g := &graph[P]{m: m, nodeClass: node, random: random, size: size, edges: [...]heap.RefField{node.left, node.right}, nodes: m.Hold(m.NewRefArray(size))}
 	for i := range size {
 		node := m.New(g.class)
 		m.StoreElement(m.Get(g.nodes), i, node)
@@ -56,19 +58,26 @@ func (g *graph[P]) Op(i uint64) uint64 {
 	m.SetWord(fresh, g.value, turns)
 	nodes := m.Get(g.nodes)
 	start := m.LoadElement(nodes, slot)
-	at := start
-	for step := range walkSteps {
-		edge := g.left
-		if turns>>step&1 != 0 {
-			edge = g.right
+	// Four steps, or as far as a nil. A JIT compiler unrolls such a loop, and Go none.
+	walk := func(at mutator.Ref) mutator.Ref {
+		first := m.Load(at, g.edges[turns&1])
+		if first == mutator.Nil {
+			return at
 		}
-		next := m.Load(at, edge)
-		if next == mutator.Nil {
-			break
+		second := m.Load(first, g.edges[turns>>1&1])
+		if second == mutator.Nil {
+			return first
 		}
-		at = next
+		third := m.Load(second, g.edges[turns>>2&1])
+		if third == mutator.Nil {
+			return second
+		}
+		if fourth := m.Load(third, g.edges[turns>>3&1]); fourth != mutator.Nil {
+			return fourth
+		}
+		return third
 	}
-	reached := m.Word(at, g.value)
+	reached := m.Word(walk(start), g.value)
 
 	picked := m.LoadElement(nodes, g.random.Below(g.size))
 	if i%4 == 0 {

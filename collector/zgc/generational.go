@@ -46,7 +46,7 @@ func GenerationalDesign() collector.Design {
 		MinHeap:    8 * granule,
 		MaxHeap:    maxHeap,
 		HeapFactor: 2,
-		Tests:      barrier.ColourTest | barrier.OverwriteTest,
+		Tests:      barrier.WatermarkTest | barrier.ColourTest | barrier.OverwriteTest,
 		Options:    append(settings.all(), youngCompactionLimit, maxTenuring),
 		Variants:   []map[string]string{eager, {youngCompactionLimit.Name(): "99", maxTenuring.Name(): "0"}},
 		Causes:     causes(),

@@ -17,7 +17,7 @@ func Design() collector.Design {
 		Summary:           "ZGC, one generation: concurrent marking and relocation behind a load barrier",
 		MinHeap:           4 * granule,
 		MaxHeap:           maxHeap,
-		Tests:             barrier.ColourTest,
+		Tests:             barrier.WatermarkTest | barrier.ColourTest,
 		Options:           settings.all(),
 		Variants:          []map[string]string{settings.variant()},
 		Causes:            causes(),

@@ -8,9 +8,9 @@ import (
 // A batch of slots goes through short loops that each do one thing. No predictor can guess where a
 // slot leads, so each loop writes every slot to all the lists that it may belong in, and counts it in one.
 
-// nearby is how many words from its referrer an object may be, to be copied at once rather than
+// nearbySlots is how many slots' lengths from its referrer an object may be, to be copied at once rather than
 // queued. It has probably been prefetched, and objects that were allocated together stay together.
-const nearby = 12
+const nearbySlots = 16
 
 // Targets are prefetched a step at a time, some steps ahead: more at once would
 // wait for memory instead of overlapping with the copying.
@@ -60,39 +60,39 @@ func (c *Copier) sort(batch []heap.Address) (collected uint) {
 		zone := zones.Of(target)
 		c.arriving.set(collected, slot, target)
 		collected += uint(zone & Collected)
-		c.settled.set(noted, slot, target)
-		noted += count(zone&(Remembered|Watched) != 0) &^ uint(zone&Collected)
+		c.noted[noted%steal.Batch] = slot
+		noted += count(zone&(Remembered|Watched) != 0)
 	}
-	c.noteSettled(noted)
+	c.noteAll(c.noted[:noted])
 	return collected
 }
 
-func (c *Copier) noteSettled(n uint) {
-	for i, slot := range c.settled.slots[:n] {
-		c.note(slot, c.settled.targets[i], c.zones.Of(c.settled.targets[i]))
+func (c *Copier) noteAll(slots []heap.Slot) {
+	for _, slot := range slots {
+		target := c.format.Object(slot.Ref())
+		if zone := c.zones.Of(target); zone&Collected == 0 {
+			c.note(slot, target, zone)
+		}
 	}
 }
 
 // updateForwarded deals with the arriving slots whose targets have been copied already, and leaves the others waiting.
 func (c *Copier) updateForwarded(n uint) {
-	var left, moved, noted uint
+	zones, left, noted := c.zones, uint(0), uint(0)
 	for i, slot := range c.arriving.slots[:n] {
 		target := c.arriving.targets[i]
 		header := target.Header()
 		c.waiting.set(left, slot, target)
-		c.settled.set(moved, slot, header.Forwardee())
-		moved += count(header.Forwarded())
-		left = uint(i+1) - moved
+		moved := count(header.Forwarded())
+		left += 1 - moved
+		// A slot that another worker has too may be set back here, but then it is waiting, and is set again.
+		target ^= (target ^ header.Forwardee()) & -heap.Address(moved)
+		slot.SetTarget(target)
+		c.noted[noted%steal.Batch] = slot
+		noted += count(zones.Of(target)&Remembered != 0)
 	}
 	c.waitingCount = int(left)
-	zones := c.zones
-	for i, slot := range c.settled.slots[:moved] {
-		target := c.settled.targets[i]
-		slot.SetTarget(target)
-		c.settled.set(noted, slot, target)
-		noted += count(zones.Of(target)&Remembered != 0) & count(zones.Of(heap.Address(slot))&Young == 0)
-	}
-	c.noteSettled(noted)
+	c.noteAll(c.noted[:noted])
 }
 
 // copyWaiting copies the target of each waiting slot, with the objects near it.
@@ -146,6 +146,7 @@ const nearCapacity = 32
 // scan queues the slots of a copy of origin, but adds to the near ones those that lead close to it.
 // Which those are is much the same from one object to the next, so here a branch is the cheaper.
 func (c *Copier) scan(slots heap.Slots, origin heap.Ref, near uint) uint {
+	nearby := heap.Ref(c.slotSize) * nearbySlots / heap.Ref(heap.Word)
 	for slot := slots.First; slot < slots.End; slot += c.slotSize {
 		if r := slot.Ref(); r-origin+nearby < 2*nearby && near < nearCapacity {
 			c.near[near] = slot

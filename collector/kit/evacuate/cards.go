@@ -18,6 +18,7 @@ type Parser func(found []heap.Slot, s heap.Span) []heap.Slot
 // below top. Above that, other workers may have half-filled buffers.
 func (c *Copier) ScanCards(cards barrier.CardTable, start, top heap.Address, parse Parser) {
 	runs := c.runs[:0]
+	c.offsets.PrefetchEntries(heap.SpanOf(start, CardChunk))
 	for rest := heap.SpanOf(start, CardChunk); !rest.Empty(); {
 		if run := cards.TakeDirty(&rest, offsets.Window); !run.Empty() {
 			c.cards += int(run.Size() / barrier.CardSize)

@@ -38,10 +38,11 @@ type Copier struct {
 	cluster      heap.Span
 	below, above heap.Size
 
-	// A slot is arriving while its target is fetched, then waiting if that is yet to be
-	// copied, or else settled. The first few waiting targets have been fetched whole.
-	arriving, waiting, settled edges
-	waitingCount, fetched      int
+	// A slot is arriving while its target is fetched, and then waiting if that is yet
+	// to be copied. The first few waiting targets have been fetched whole.
+	arriving, waiting     edges
+	noted                 [steal.Batch]heap.Slot
+	waitingCount, fetched int
 
 	near  [nearCapacity]heap.Slot
 	runs  [CardChunk / barrier.CardSize]heap.Span
@@ -74,12 +75,7 @@ func (c *Copier) Visit(slots []heap.Slot) {
 		noted += int(count(zone&(Remembered|Watched) != 0))
 	}
 	c.queue.Filled(queued)
-	for _, slot := range slots[:noted] {
-		target := slot.Target()
-		if zone := zones.Of(target); zone&Collected == 0 {
-			c.note(slot, target, zone)
-		}
-	}
+	c.noteAll(slots[:noted])
 }
 
 // Trim copies while there are full batches, so that visited slots are still in the cache.

@@ -43,6 +43,8 @@ type Config struct {
 	AfterFirstBatch collector.Point
 }
 
+const batchesPerPausedStep = 16
+
 // Marker is a team of tracers, one for each worker.
 type Marker struct {
 	marks           *Marks
@@ -115,6 +117,10 @@ func (m *Marker) Drain() func(*collector.Worker) {
 
 func (m *Marker) drainAs(w *collector.Worker) {
 	t := m.tracers[w.Index]
+	if w.InPause() {
+		t.batchesPerStep = batchesPerPausedStep
+		defer func() { t.batchesPerStep = 1 }()
+	}
 	if w.Index == 0 && m.afterFirstBatch != (collector.Point{}) {
 		if !m.abandoned.Load() {
 			t.Step()

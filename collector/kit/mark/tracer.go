@@ -23,6 +23,9 @@ type Tracer struct {
 	base    heap.Address
 	alone   bool
 	scanned int
+	// batchesPerStep is more than one only in a pause, where nobody waits for a step to end.
+	batchesPerStep int
+	claimed        [steal.Batch]heap.Address
 
 	onMarked BatchHook
 
@@ -92,15 +95,32 @@ func (t *Tracer) flush() {
 	}
 }
 
-// Step does one batch of marking, and reports whether there was any to do.
+// Step does a little marking, and reports whether there was any to do. It scans each
+// batch in two halves, while the next one's bits are on their way from memory.
 func (t *Tracer) Step() bool {
 	batch, chunk := t.queue.Take()
 	if len(batch) == 0 {
 		t.Scan(chunk)
 		return chunk.Len() > 0
 	}
-	claimed := t.claim(batch)
-	heap.PrefetchObjects(claimed)
+	var claimed []heap.Address
+	for more := t.batchesPerStep; ; batch = t.queue.Pop() {
+		batch = t.belowLimits(batch)
+		t.blacken(claimed[:len(claimed)/2])
+		batch = t.unmarked(batch)
+		t.blacken(claimed[len(claimed)/2:])
+		claimed = t.claim(batch)
+		if more--; more <= 0 || t.queue.Len() < steal.Batch {
+			break
+		}
+	}
+	t.blacken(claimed)
+	t.flush()
+	return true
+}
+
+// blacken scans objects that this tracer has claimed.
+func (t *Tracer) blacken(claimed []heap.Address) {
 	t.scanned += len(claimed)
 	for _, object := range claimed {
 		header := object.Header()
@@ -118,23 +138,24 @@ func (t *Tracer) Step() bool {
 	if t.onMarked != nil && len(claimed) > 0 {
 		t.onMarked(t.worker, claimed)
 	}
-	t.flush()
-	return true
 }
 
-// claim marks a batch, and keeps the objects that this tracer must scan. It
+// belowLimits keeps the objects that need a mark, and prefetches their bits. It
 // reads no object: one above its limit may have moved since it was logged.
-func (t *Tracer) claim(batch []heap.Address) []heap.Address {
+func (t *Tracer) belowLimits(batch []heap.Address) []heap.Address {
 	n := 0
 	for _, object := range batch {
-		batch[n], t.scratch[n] = object, t.bitmap.Locate(object)
-		if object < *t.limits.At(object) {
+		if batch[n], t.scratch[n] = object, t.bitmap.Locate(object); object < *t.limits.At(object) {
 			n++
 		}
 	}
 	heap.Prefetch(t.scratch[:n])
-	// No predictor can guess which are marked already, so those go first, without a branch.
-	batch, n = batch[:n], 0
+	return batch[:n]
+}
+
+// unmarked drops the objects that are marked already. No predictor can guess which, so it has no branch.
+func (t *Tracer) unmarked(batch []heap.Address) []heap.Address {
+	n := 0
 	for _, object := range batch {
 		if batch[n], t.scratch[n] = object, t.bitmap.Locate(object); !t.bitmap.IsSet(object) {
 			n++
@@ -143,13 +164,19 @@ func (t *Tracer) claim(batch []heap.Address) []heap.Address {
 	if !t.alone {
 		heap.PrefetchForWrite(t.scratch[:n])
 	}
-	batch, n = batch[:n], 0
+	return batch[:n]
+}
+
+// claim marks a batch, and returns and prefetches the objects that this tracer must scan.
+func (t *Tracer) claim(batch []heap.Address) []heap.Address {
+	claimed := t.claimed[:0]
+	heap.PrefetchObjects(batch)
 	for _, object := range batch {
-		if batch[n] = object; t.alone && t.bitmap.ClaimAlone(object) || !t.alone && t.bitmap.Claim(object) {
-			n++
+		if t.alone && t.bitmap.ClaimAlone(object) || !t.alone && t.bitmap.Claim(object) {
+			claimed = append(claimed, object)
 		}
 	}
-	return batch[:n]
+	return claimed
 }
 
 func (t *Tracer) discard() {

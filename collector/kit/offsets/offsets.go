@@ -37,7 +37,7 @@ func (t *Table) recordCards(object heap.Span) {
 	}
 	first := object.Start.AlignUp(barrier.CardSize)
 	if first.Plus(barrier.CardSize) >= object.End && first < object.End {
-		*t.entries.At(first) = byte(first.Since(object.Start) / heap.Word)
+		t.entries.Locate(first).PokeByte(byte(first.Since(object.Start) / heap.Word))
 		return
 	}
 	for i := range t.entries.Over(heap.Span{Start: first, End: object.End}) {
@@ -45,7 +45,7 @@ func (t *Table) recordCards(object heap.Span) {
 		if i > 0 {
 			entry = wordsPerCard + byte((bits.Len(uint(i))-1)/4)
 		}
-		*t.entries.At(first.Plus(heap.Size(i) * barrier.CardSize)) = entry
+		t.entries.Locate(first.Plus(heap.Size(i) * barrier.CardSize)).PokeByte(entry)
 	}
 }
 
@@ -78,19 +78,22 @@ func (t *Table) Check(object, top heap.Address) error {
 // Lookahead is how many cards ahead of its scan a caller should Prefetch.
 const Lookahead = 12
 
-// Prefetch starts loading what a scan of some cards reads: the first one's entry,
-// their memory, and the lines before, where their first object is likely to start.
+// PrefetchEntries starts loading the entries of some memory, which Prefetch reads.
+func (t *Table) PrefetchEntries(s heap.Span) {
+	heap.Span{Start: t.entries.Locate(s.Start), End: t.entries.Locate(s.End)}.Prefetch()
+}
+
+// Prefetch starts loading what a scan of some cards reads: their memory, from the start of their first object if that is near.
 func (t *Table) Prefetch(cards heap.Span) {
-	const likelyStart = 128
-	heap.Prefetch([]heap.Address{t.entries.Locate(cards.Start)})
-	heap.PrefetchAround([]heap.Address{cards.Start}, likelyStart, cards.End.Since(min(cards.Start, cards.End)))
+	back := heap.Size(t.entries.Locate(cards.Start).PeekByte()%wordsPerCard) * heap.Word
+	heap.PrefetchAround([]heap.Address{cards.Start}, back, cards.End.Since(min(cards.Start, cards.End)))
 }
 
 // ObjectBefore returns the object that covers the first word of a's card.
 func (t *Table) ObjectBefore(a heap.Address) heap.Address {
 	card := a.AlignDown(barrier.CardSize)
 	for {
-		entry := *t.entries.At(card)
+		entry := t.entries.Locate(card).PeekByte()
 		if entry < wordsPerCard {
 			return card - heap.Address(heap.Size(entry)*heap.Word)
 		}
