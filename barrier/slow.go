@@ -4,11 +4,12 @@ import "example.com/gclab/heap"
 
 // Where these take an object, that is zero for a root.
 
-// LoadSlow reads the slot at an address in an object, through any hook that the plan asks for.
+// LoadSlow reads a slot of an object, through any hook that the plan asks for.
+// It takes an origin as in heap.RefField, so that no fast path need work out the address.
 //
 //go:noinline
-func (s *State) LoadSlow(object heap.Ref, at heap.Address) heap.Ref {
-	slot := s.SlotAt(at)
+func (s *State) LoadSlow(object heap.Ref, origin heap.Address) heap.Ref {
+	slot := s.SlotAt(origin + heap.Address(object)*heap.Address(heap.Word))
 	return s.Ref(s.resolve(s.Address(object), slot, slot.Load()))
 }
 

@@ -71,20 +71,22 @@ func repeat(b *testing.B, m *mutator.Mutator, n collectortest.Node, each pass) {
 func passesOn[P mutator.Path](m mutator.Fast[P]) [3]pass {
 	return [...]pass{
 		func(n collectortest.Node, old []mutator.Ref, _ mutator.Ref) {
-			var seen mutator.Ref
+			seen, next := mutator.Nil, n.Next
 			for _, node := range old {
-				seen ^= m.Load(node, n.Next)
+				seen ^= m.Load(node, next)
 			}
 			m.SetWord(old[0], n.Value, uint64(seen))
 		},
 		func(n collectortest.Node, old []mutator.Ref, _ mutator.Ref) {
+			other := n.Other
 			for _, node := range old {
-				m.Store(node, n.Other, node)
+				m.Store(node, other, node)
 			}
 		},
 		func(n collectortest.Node, old []mutator.Ref, young mutator.Ref) {
+			other := n.Other
 			for _, node := range old {
-				m.Store(node, n.Other, young)
+				m.Store(node, other, young)
 			}
 		},
 	}

@@ -33,7 +33,7 @@ func (m *Mutator) load(tests barrier.Tests, object Ref, at place) Ref {
 		return Ref(*(heap.Address(at) + heap.Address(object)*8).Half())
 	}
 	return inlineRef(func() Ref {
-		s, t, slot := &m.barrier, tests, heap.Address(at)+heap.Address(object)*8
+		s, t, origin := &m.barrier, tests, heap.Address(at)
 		if object == Nil {
 			panic(nilAccess{})
 		}
@@ -41,12 +41,12 @@ func (m *Mutator) load(tests barrier.Tests, object Ref, at place) Ref {
 			t = s.Active
 		}
 		if tests&ofElement != 0 {
-			array := s.Base + heap.Address(object)*8
-			if uint(at) >= uint(array.Length()) {
+			if uint(at) >= uint((s.Base + heap.Address(object)*8).Length()) {
 				panic(badIndex(at))
 			}
-			slot = array + heap.Address(heap.ArrayBase) + heap.Address(at)*heap.Address(8-4*(t&barrier.Narrow))
+			origin = s.Base + heap.Address(heap.ArrayBase) + heap.Address(at)*heap.Address(8-4*(t&barrier.Narrow))
 		}
+		slot := origin + heap.Address(object)*8
 		if t&barrier.Narrow != 0 {
 			r := heap.Ref(slot.LoadHalf())
 			if t&barrier.LoadTests == 0 || (t&barrier.RegionTest == 0 || !s.InFlaggedRegion(r)) && (t&barrier.ColourTest == 0 || !s.TestsLoads()) {
@@ -57,7 +57,7 @@ func (m *Mutator) load(tests barrier.Tests, object Ref, at place) Ref {
 				return Ref(r)
 			}
 		}
-		return Ref(s.LoadSlow(heap.Ref(object), slot))
+		return Ref(s.LoadSlow(heap.Ref(object), origin))
 	})
 }
 
@@ -78,34 +78,49 @@ func (m *Mutator) store(tests barrier.Tests, object Ref, at place, value Ref) {
 			}
 			slot = array + heap.Address(heap.ArrayBase) + heap.Address(at)*heap.Address(8-4*(t&barrier.Narrow))
 		}
-		narrow, coloured := t&barrier.Narrow != 0, t&barrier.ColourTest != 0
-		if t&barrier.StoreTests != 0 {
-			switch {
-			// A slot that is only written need not be in the cache, so it is read only if the plan asks.
-			case t&barrier.OverwriteTest != 0 && narrow && s.TestsOverwrites() && s.BadToOverwrite(heap.Pointer(slot.LoadHalf())<<heap.RefShift),
-				t&barrier.OverwriteTest != 0 && !narrow && (coloured || s.TestsOverwrites()) && s.BadToOverwrite(heap.Pointer(slot.LoadWord())),
-				t&barrier.SlotBitTest != 0 && s.NearSlotBit(slot),
-				t&barrier.ObjectBitTest != 0 && s.NearObjectBit(heap.Ref(object)),
-				t&barrier.CrossingTest != 0 && s.Crosses(slot, heap.Ref(value)) && value != Nil && (s.SkipCardsWith == 0 || !s.Filtered(slot)):
-				s.StoreSlow(heap.Ref(object), slot, heap.Ref(value))
-				return
+		// A slot that is only written need not be in the cache, so it is read only while the plan asks, as one with colours always does.
+		readsSlot := tests&(askEachTime|barrier.ColourTest) != 0
+		if t&barrier.OverwriteTest != 0 && (readsSlot || s.TestsOverwrites()) {
+			if t&barrier.Narrow != 0 {
+				if s.BadToOverwrite(heap.Pointer(slot.LoadHalf()) << heap.RefShift) {
+					goto slow
+				}
+			} else if s.BadToOverwrite(heap.Pointer(slot.LoadWord())) {
+				goto slow
 			}
 		}
+		if t&(barrier.SlotBitTest|barrier.ObjectBitTest|barrier.CrossingTest) != 0 {
+			if t&(barrier.SlotBitTest|barrier.ObjectBitTest) != 0 &&
+				(t&barrier.SlotBitTest != 0 && s.NearSlotBit(slot) || t&barrier.ObjectBitTest != 0 && s.NearObjectBit(heap.Ref(object))) {
+				goto slow
+			}
+			if tests&(askEachTime|barrier.CrossingTest) != 0 && s.Crosses(slot, heap.Ref(value)) && value != Nil && (s.SkipCardsWith == 0 || !s.Filtered(slot)) {
+				goto slow
+			}
+		}
+
 		switch {
-		case narrow && heap.PlainAccess:
+		case heap.PlainAccess && t&barrier.Narrow != 0:
 			*slot.Half() = uint32(value)
-		case narrow:
+		case !heap.PlainAccess && t&barrier.Narrow != 0:
 			slot.StoreHalf(uint32(value))
-		case coloured:
+		case tests&(askEachTime|barrier.ColourTest) != 0:
 			slot.StoreWord(uint64(value)<<heap.RefShift | uint64(s.Good))
 		default:
 			slot.StoreWord(uint64(value) << heap.RefShift)
 		}
-		// Go inlines no release of a byte on arm64, so that is only for the plans that need it.
-		if t&barrier.CardMark != 0 && (heap.PlainAccess || s.PauseOnlyCards) {
-			(s.Marked.Origin() + slot/heap.Address(barrier.CardSize)).PokeByte(byte(barrier.Dirty))
-		} else if t&barrier.CardMark != 0 {
-			s.Marked.Store(slot, barrier.Dirty)
+
+		if t&barrier.CardMark != 0 {
+			// Go inlines no release of a byte on arm64, so that is only for the plans that need it.
+			if heap.PlainAccess || s.PauseOnlyCards {
+				(s.Marked.Origin() + slot/heap.Address(barrier.CardSize)).PokeByte(byte(barrier.Dirty))
+			} else {
+				s.Marked.Store(slot, barrier.Dirty)
+			}
 		}
+		return
+
+	slow:
+		s.StoreSlow(heap.Ref(object), slot, heap.Ref(value))
 	})
 }

@@ -25,7 +25,10 @@ func testsOf[P mutator.Path]() barrier.Tests { return barrier.Tests(unsafe.Sizeo
 
 // slowPathsOf returns all that code with these tests has a reason to call.
 func slowPathsOf(tests barrier.Tests, arch string) []string {
-	names := []string{"mutator.(*Mutator).allocateArraySlow", "mutator.(*Mutator).allocateSlow", "mutator.(*Mutator).passWatermark", "mutator.(*Mutator).yield"}
+	names := []string{"mutator.(*Mutator).allocateArraySlow", "mutator.(*Mutator).allocateSlow", "mutator.(*Mutator).yield"}
+	if tests&barrier.WatermarkTest != 0 {
+		names = append(names, "mutator.(*Mutator).passWatermark")
+	}
 	if tests&barrier.LoadTests != 0 {
 		names = append(names, loadSlow)
 	}
@@ -42,7 +45,7 @@ func slowPathsOf(tests barrier.Tests, arch string) []string {
 func TestFastPathsInlineAndCallOnlySlowPaths(t *testing.T) {
 	const allTests = barrier.LoadTests | barrier.StoreTests | barrier.CardMark
 	onPath := func(size barrier.Tests) string { return fmt.Sprintf("Specialised[go.shape.[%d]uint8]", size) }
-	callers := map[string]barrier.Tests{"Plain": allTests, onPath(testsOf[mutator.AnyBarrier]()): allTests}
+	callers := map[string]barrier.Tests{"Plain": allTests | barrier.WatermarkTest, onPath(testsOf[mutator.AnyBarrier]()): allTests | barrier.WatermarkTest}
 	for _, tests := range []barrier.Tests{
 		testsOf[mutator.NoBarrier](), testsOf[mutator.WideNoBarrier](),
 		testsOf[mutator.CardBarrier](), testsOf[mutator.WideCardBarrier](),

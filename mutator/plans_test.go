@@ -32,7 +32,12 @@ func TestAPlanBeyondTheDeclaredTestsIsRefused(t *testing.T) {
 		"an undeclared table": {barrier.CrossingTest, barrier.Plan{Marked: cards}, true},
 		"a missing table":     {barrier.CardMark, barrier.Plan{}, true},
 	} {
-		world := newBump(t, c.declared).world
+		b := newBump(t, c.declared)
+		world := b.world
+		if c.declared&barrier.CardMark != 0 {
+			world.SetPlan(barrier.Plan{Marked: cards})
+		}
+		world.SetBackend(b)
 		set, changed := isRefused(func() { world.SetPlan(c.plan) }), isRefused(func() { world.ChangePlan(nil, c.plan) })
 		if set != c.refused || changed != c.refused {
 			t.Errorf("%s: refused by SetPlan: %t, by ChangePlan: %t, want %t", name, set, changed, c.refused)

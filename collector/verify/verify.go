@@ -197,6 +197,7 @@ func primitives(object heap.Address) []uint64 {
 // A first visit needs none, since its scan digests all of the object.
 func sample(object heap.Address) uint64 {
 	d := digest(object.ObjectSize())
+	d.add(uint64(object.Header().SlotsOf(object).Len())) // two narrow slots share a word
 	if data := primitives(object); len(data) > 0 {
 		d.add(data[0])
 		d.add(data[min(1, len(data)-1)])

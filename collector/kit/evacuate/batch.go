@@ -8,9 +8,9 @@ import (
 // A batch of slots goes through short loops that each do one thing. No predictor can guess where a
 // slot leads, so each loop writes every slot to all the lists that it may belong in, and counts it in one.
 
-// nearbySlots is how many slots' lengths from its referrer an object may be, to be copied at once rather than
+// nearby is how many words from its referrer an object may be, to be copied at once rather than
 // queued. It has probably been prefetched, and objects that were allocated together stay together.
-const nearbySlots = 16
+const nearby = 16
 
 // Targets are prefetched a step at a time, some steps ahead: more at once would
 // wait for memory instead of overlapping with the copying.
@@ -146,7 +146,6 @@ const nearCapacity = 32
 // scan queues the slots of a copy of origin, but adds to the near ones those that lead close to it.
 // Which those are is much the same from one object to the next, so here a branch is the cheaper.
 func (c *Copier) scan(slots heap.Slots, origin heap.Ref, near uint) uint {
-	nearby := heap.Ref(c.slotSize) * nearbySlots / heap.Ref(heap.Word)
 	for slot := slots.First; slot < slots.End; slot += c.slotSize {
 		if r := slot.Ref(); r-origin+nearby < 2*nearby && near < nearCapacity {
 			c.near[near] = slot
