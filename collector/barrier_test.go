@@ -54,6 +54,7 @@ func BenchmarkBarrier(b *testing.B) {
 type pass func(n collectortest.Node, old []mutator.Ref, young mutator.Ref)
 
 func repeat(b *testing.B, m *mutator.Mutator, n collectortest.Node, each pass) {
+	b.Helper()
 	const nodes = 512
 	list := n.List(m, nodes, 0)
 	m.Collect(mutator.Full)

@@ -62,6 +62,8 @@ func (m *Mutator) load(tests barrier.Tests, object Ref, at place) Ref {
 }
 
 // store writes a field or an element.
+//
+//nolint:gocognit // a helper with more than one comparison would cost every store instructions
 func (m *Mutator) store(tests barrier.Tests, object Ref, at place, value Ref) {
 	inline(func() {
 		s, t, slot := &m.barrier, tests, heap.Address(at)+heap.Address(object)*8

@@ -71,6 +71,7 @@ func timed(part Part, first, ops uint64) time.Duration {
 }
 
 func onHeap(b *testing.B, design collector.Design, w Workload, use func(Part)) {
+	b.Helper()
 	runtime, err := collector.Start(design, collector.Config{Heap: 512 * heap.MiB, HugePages: true, PreTouch: true})
 	if err != nil {
 		b.Fatal(err)

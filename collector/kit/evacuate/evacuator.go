@@ -1,8 +1,8 @@
 // Package evacuate copies the live objects out of a collection set, in
 // parallel, inside a pause.
 //
-// The queues hold slots that point into the collection set. A worker pops a
-// batch, prefetches their targets a few ahead, and copies each, racing the others
+// The queues hold slots that may point into the collection set. A worker pops a
+// batch, prefetches their targets, and copies those of the last batch, racing the others
 // to put a forwarding pointer into its header. An object that there is no room
 // for is forwarded to itself, and the trace goes on.
 //
