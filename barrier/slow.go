@@ -17,7 +17,7 @@ func (s *State) LoadSlow(object heap.Ref, origin heap.Address) heap.Ref {
 func (s *State) LoadRoot(slot heap.Slot) heap.Address { return s.resolve(0, slot, slot.Load()) }
 
 func (s *State) resolve(object heap.Address, slot heap.Slot, p heap.Pointer) heap.Address {
-	if (p|Any)&s.LoadBad == 0 && (s.Active&RegionTest == 0 || !s.Regions.Flagged(p.Address())) {
+	if !s.BadToLoad(p) && (s.Active&RegionTest == 0 || !s.Regions.Flagged(p.Address())) {
 		return p.Address()
 	}
 	s.slowLoads.Add(1)
@@ -118,6 +118,9 @@ func (s *State) CompareAndSwap(object heap.Address, slot heap.Slot, expected, va
 }
 
 func (s *State) replace(slot heap.Slot, a Access) bool {
+	if s.Active&(StoreTests|CardMark) == 0 {
+		return slot.CompareAndSwap(a.Old, a.New.Coloured(s.Good))
+	}
 	s.Access = a
 	s.beforeStore(slot, s.StoreBad)
 	if !slot.CompareAndSwap(a.Old, a.New.Coloured(s.Good)) {

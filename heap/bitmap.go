@@ -53,11 +53,18 @@ func (b Bitmap) Take(a Address) bool {
 
 // SetAll gives every bit of s one value. Others may be claiming the bits around it.
 func (b Bitmap) SetAll(s Span, value bool) {
+	var whole uint64
+	if value {
+		whole = ^whole
+	}
 	for !s.Empty() {
 		part := s.Take(BitmapBlock - s.Start.Since(s.Start.AlignDown(BitmapBlock)))
-		if mask := (1<<(part.Size()/Word) - 1) * bitOf(part.Start); value {
+		switch mask := (1<<(part.Size()/Word) - 1) * bitOf(part.Start); {
+		case part.Size() == BitmapBlock:
+			b.Locate(part.Start).StoreWord(whole)
+		case value:
 			atomic.OrUint64(b.word(part.Start), mask)
-		} else {
+		default:
 			atomic.AndUint64(b.word(part.Start), ^mask)
 		}
 	}

@@ -1,17 +1,15 @@
 package mark
 
 import (
+	"slices"
+
 	"example.com/gclab/collector/kit/offsets"
 	"example.com/gclab/collector/kit/references"
 	"example.com/gclab/collector/kit/steal"
 	"example.com/gclab/heap"
 )
 
-const (
-	healBatch = 2 * steal.Batch
-	// gatherStep is at most half a batch of slots, so a batch is at least half full when it has no room for more.
-	gatherStep = healBatch / 4 * heap.Word
-)
+const healBatch = 2 * steal.Batch
 
 // Tracer is one worker's part of a Marker.
 type Tracer struct {
@@ -34,7 +32,7 @@ type Tracer struct {
 	heal     Healer
 	worker   int
 	unhealed int
-	slots    [healBatch]heap.Slot
+	slots    [healBatch + steal.ChunkSize/(heap.Word/2)]heap.Slot
 	scratch  [healBatch]heap.Address
 	found    offsets.SlotBuffer
 }
@@ -48,16 +46,18 @@ func (t *Tracer) Push(object heap.Address) {
 
 // Scan greys the objects that slots refer to.
 func (t *Tracer) Scan(slots heap.Slots) {
-	t.scan(slots)
-	t.flush()
+	if t.heal == nil {
+		t.scan(slots)
+		return
+	}
+	for slots.First < slots.End {
+		t.gather(slots.Take(steal.ChunkSize))
+		t.flush()
+	}
 }
 
 // scan tests the width once for a run, and not for each slot.
 func (t *Tracer) scan(slots heap.Slots) {
-	if t.heal != nil {
-		t.gather(slots)
-		return
-	}
 	room, n := t.queue.Room(slots.Len()), 0
 	if at, end := slots.First.Address(), slots.End.Address(); slots.First.Size() == heap.Word {
 		for ; at < end; at = at.Plus(heap.Word) {
@@ -77,22 +77,23 @@ func (t *Tracer) scan(slots heap.Slots) {
 	t.queue.Filled(n)
 }
 
-// gather keeps the slots that are not nil for the healer.
+// gather keeps the slots that are not nil for the healer. There may be a chunk of them at most.
 func (t *Tracer) gather(slots heap.Slots) {
-	for slots.First < slots.End {
-		piece := slots.Take(gatherStep)
-		if t.unhealed+piece.Len() > healBatch {
-			t.flush()
+	n := t.unhealed
+	for slot, size := slots.First, heap.Slot(slots.First.Size()); slot < slots.End; slot += size {
+		if slot.Ref() != 0 {
+			t.slots[n] = slot
+			n++
 		}
-		t.unhealed = len(piece.AppendFilled(t.slots[:t.unhealed]))
 	}
+	t.unhealed = n
 }
 
 func (t *Tracer) flush() {
-	if t.unhealed > 0 {
-		t.queue.PushAll(t.heal(t.worker, t.slots[:t.unhealed], t.scratch[:0]))
-		t.unhealed = 0
+	for slots := range slices.Chunk(t.slots[:t.unhealed], healBatch) {
+		t.queue.PushAll(t.heal(t.worker, slots, t.scratch[:0]))
 	}
+	t.unhealed = 0
 }
 
 // Step does a little marking, and reports whether there was any to do. It scans each
@@ -107,7 +108,9 @@ func (t *Tracer) Step() bool {
 	for more := t.batchesPerStep; ; batch = t.queue.Pop() {
 		batch = t.belowLimits(batch)
 		t.blacken(claimed[:len(claimed)/2])
-		batch = t.unmarked(batch)
+		if !t.alone {
+			batch = t.unmarked(batch)
+		}
 		t.blacken(claimed[len(claimed)/2:])
 		claimed = t.claim(batch)
 		if more--; more <= 0 || t.queue.Len() < steal.Batch {
@@ -131,6 +134,10 @@ func (t *Tracer) blacken(claimed []heap.Address) {
 		}
 		if slots.Size() > steal.ChunkSize {
 			t.pool.PushArray(slots)
+		} else if t.heal != nil {
+			if t.gather(slots); t.unhealed >= healBatch {
+				t.flush()
+			}
 		} else if slots.First < slots.End {
 			t.scan(slots)
 		}
@@ -154,6 +161,7 @@ func (t *Tracer) belowLimits(batch []heap.Address) []heap.Address {
 }
 
 // unmarked drops the objects that are marked already. No predictor can guess which, so it has no branch.
+// It then fetches the bits of the others from whichever core has them.
 func (t *Tracer) unmarked(batch []heap.Address) []heap.Address {
 	n := 0
 	for _, object := range batch {
@@ -161,22 +169,29 @@ func (t *Tracer) unmarked(batch []heap.Address) []heap.Address {
 			n++
 		}
 	}
-	if !t.alone {
-		heap.PrefetchForWrite(t.scratch[:n])
-	}
+	heap.PrefetchForWrite(t.scratch[:n])
 	return batch[:n]
 }
 
 // claim marks a batch, and returns and prefetches the objects that this tracer must scan.
 func (t *Tracer) claim(batch []heap.Address) []heap.Address {
-	claimed := t.claimed[:0]
-	heap.PrefetchObjects(batch)
+	n := uint(0)
+	if t.alone {
+		for _, object := range batch {
+			if t.claimed[n%steal.Batch] = object; t.bitmap.ClaimAlone(object) {
+				n++
+			}
+		}
+		heap.PrefetchObjects(t.claimed[:n])
+		return t.claimed[:n]
+	}
+	heap.PrefetchObjects(batch) // nearly all will be this tracer's, and the atomic operations take a while
 	for _, object := range batch {
-		if t.alone && t.bitmap.ClaimAlone(object) || !t.alone && t.bitmap.Claim(object) {
-			claimed = append(claimed, object)
+		if t.claimed[n%steal.Batch] = object; t.bitmap.Claim(object) {
+			n++
 		}
 	}
-	return claimed
+	return t.claimed[:n]
 }
 
 func (t *Tracer) discard() {
