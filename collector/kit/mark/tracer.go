@@ -132,13 +132,14 @@ func (t *Tracer) blacken(claimed []heap.Address) {
 		if header.Kind() == heap.ReferenceKind && t.discovered != nil && t.discovered.Discover(heap.Reference(object)) {
 			slots.First = slots.First.Next()
 		}
-		if slots.Size() > steal.ChunkSize {
+		switch {
+		case slots.Size() > steal.ChunkSize:
 			t.pool.PushArray(slots)
-		} else if t.heal != nil {
+		case t.heal != nil:
 			if t.gather(slots); t.unhealed >= healBatch {
 				t.flush()
 			}
-		} else if slots.First < slots.End {
+		case slots.First < slots.End:
 			t.scan(slots)
 		}
 	}
