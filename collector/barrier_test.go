@@ -69,6 +69,9 @@ func repeat(b *testing.B, m *mutator.Mutator, n collectortest.Node, each pass) {
 	}
 }
 
+// passesOn is not inlined, since Go would then copy its closures and inline nothing into the copies.
+//
+//go:noinline
 func passesOn[P mutator.Path](m mutator.Fast[P]) [3]pass {
 	return [...]pass{
 		func(n collectortest.Node, old []mutator.Ref, _ mutator.Ref) {
