@@ -14,8 +14,8 @@
 // kept across a safepoint, a Local kept past its frame, and a field or element
 // access of the wrong class.
 //
-// The fast paths inline into the program. Several are written as a function
-// that takes its helpers as parameters; package barrier says why. A Mutator asks
+// The fast paths inline into the program. Go charges its inlining budget little for a call
+// through a parameter, so they pass their bodies or slow paths as one. A Mutator asks
 // at each access which barrier there is. A [Fast] one is compiled for the answer.
 package mutator
 
